@@ -1,0 +1,5 @@
+//! Boards, squares and the rules of attack.
+
+mod size;
+
+pub use size::Size;

@@ -1,0 +1,39 @@
+//! The side of a board that the counters can handle.
+
+use std::fmt;
+
+use crate::error::{Error, Result};
+
+/// A board's side N, from 1 to 32, so that a set of rows or columns fits a `u32`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Size(u32);
+
+impl Size {
+    /// The largest side.
+    pub const MAX: u32 = 32;
+
+    /// Checks that `n` is from 1 to 32.
+    pub fn new(n: u32) -> Result<Self> {
+        if (1..=Self::MAX).contains(&n) {
+            Ok(Self(n))
+        } else {
+            Err(Error::Input(format!("N = {n} is out of range: give a size from 1 to {}", Self::MAX)))
+        }
+    }
+
+    /// The side as a number.
+    pub const fn get(self) -> u32 {
+        self.0
+    }
+
+    /// The set of all rows, or of all columns.
+    pub(crate) const fn all_lines(self) -> u32 {
+        u32::MAX >> (32 - self.0)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

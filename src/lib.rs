@@ -1,0 +1,8 @@
+//! An exact N-Queens counter for any GPU or CPU.
+
+pub mod board;
+pub mod error;
+pub mod gpu;
+pub mod seam;
+pub mod settings;
+pub mod simd;
