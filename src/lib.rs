@@ -3,6 +3,7 @@
 pub mod board;
 pub mod error;
 pub mod gpu;
+pub mod list_feed;
 pub mod seam;
 pub mod settings;
 pub mod simd;

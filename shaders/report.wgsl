@@ -1,0 +1,45 @@
+// Every kernel starts with this prelude. Drivers can drop, cut short or replay a dispatch and still
+// call it a success, so results leave the GPU only through a report that proves itself whole.
+//
+// Word 0 of the report is the token: the sum, over all invocations, of a value made from this
+// dispatch's nonce and of a weighted checksum of all that they added to the other words.
+// `gpu::receipt` recomputes it. A kernel's own bindings start at 2.
+
+// Twin of `gpu::dispatcher::Control`.
+struct Control {
+    nonce: u32,
+    // Always 2, but the compiler must not know: see `sign_off`.
+    rounds: u32,
+    step_budget: u32,
+    // Means what the kernel wants it to.
+    argument: u32,
+}
+
+@group(0) @binding(0) var<uniform> control: Control;
+@group(0) @binding(1) var<storage, read_write> report: array<atomic<u32>>;
+
+var<private> checksum: u32;
+
+// Adds to a word of the report, which starts each dispatch at zero. Returns its earlier value.
+fn report_add(index: u32, value: u32) -> u32 {
+    checksum += value * (2u * index + 1u);
+    return atomicAdd(&report[index + 1u], value);
+}
+
+// Adds to the 64-bit number in words `index` (low) and `index + 1` (high).
+fn report_add_wide(index: u32, value: u32) {
+    let before = report_add(index, value);
+    if before + value < before {
+        report_add(index + 1u, 1u);
+    }
+}
+
+// The last thing that every invocation does. Once Mesa 22's lavapipe has cut one loop, it gives
+// each later loop a single pass, so a token built in two passes shows that no loop was cut.
+fn sign_off() {
+    var token = 0u;
+    for (var turn = 0u; turn < control.rounds; turn++) {
+        token = 2u * token + control.nonce;
+    }
+    atomicAdd(&report[0], token + checksum);
+}

@@ -1,0 +1,160 @@
+//! Finds the GPUs of this machine, each once.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+
+/// A graphics API that can run the shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Linux and Windows.
+    Vulkan,
+    /// macOS.
+    Metal,
+    /// Windows.
+    Dx12,
+}
+
+impl Backend {
+    /// Vulkan comes before DX12, where a plain executable gets the old and slow FXC compiler.
+    const BY_PREFERENCE: [Self; 3] = [Self::Vulkan, Self::Metal, Self::Dx12];
+
+    /// The backend that `WGPU_BACKEND` names, if it is set.
+    fn from_env() -> Result<Option<Self>> {
+        match std::env::var("WGPU_BACKEND") {
+            Ok(name) if !name.trim().is_empty() => {
+                name.parse().map(Some).map_err(|error| Error::Input(format!("WGPU_BACKEND: {error}")))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name.trim().to_lowercase().as_str() {
+            "vulkan" | "vk" => Ok(Self::Vulkan),
+            "metal" | "mtl" => Ok(Self::Metal),
+            "dx12" | "d3d12" => Ok(Self::Dx12),
+            _ => Err(Error::Input(format!("'{name}' is not a backend: use vulkan, metal or dx12"))),
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Vulkan => "vulkan",
+            Self::Metal => "metal",
+            Self::Dx12 => "dx12",
+        })
+    }
+}
+
+/// Ordered from the most to the least promising.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AdapterKind {
+    Discrete,
+    Integrated,
+    Virtual,
+    Other,
+    Software,
+}
+
+impl fmt::Display for AdapterKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Discrete => "discrete",
+            Self::Integrated => "integrated",
+            Self::Virtual => "virtual",
+            Self::Other => "other",
+            Self::Software => "software",
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Adapter {
+    /// Its place in [`adapters`], which tells twin cards apart.
+    pub index: usize,
+    pub name: String,
+    pub backend: Backend,
+    pub driver: String,
+    pub kind: AdapterKind,
+    pub pci_address: Option<String>,
+    pub(super) handle: wgpu::Adapter,
+}
+
+impl Adapter {
+    pub fn is_hardware(&self) -> bool {
+        self.kind != AdapterKind::Software
+    }
+}
+
+/// All adapters of one backend, best first: a card appears once per backend, and twin cards have
+/// equal IDs, so lists from several backends could not be merged. With no backend given here or in
+/// `WGPU_BACKEND`, it is the first that has a hardware GPU, else the first that has any adapter.
+pub fn adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
+    if let Some(backend) = backend.map_or_else(Backend::from_env, |given| Ok(Some(given)))? {
+        return Ok(adapters_of(backend));
+    }
+    let mut software = Vec::new();
+    for found in Backend::BY_PREFERENCE.into_iter().map(adapters_of) {
+        if found.iter().any(Adapter::is_hardware) {
+            return Ok(found);
+        }
+        if software.is_empty() {
+            software = found;
+        }
+    }
+    Ok(software)
+}
+
+fn adapters_of(backend: Backend) -> Vec<Adapter> {
+    let backends = match backend {
+        Backend::Vulkan => wgpu::Backends::VULKAN,
+        Backend::Metal => wgpu::Backends::METAL,
+        Backend::Dx12 => wgpu::Backends::DX12,
+    };
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        // Data-center cards and older drivers often lack a conformance stamp; `verify` judges them.
+        flags: wgpu::InstanceFlags::ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER.with_env(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    });
+    let handles = pollster::block_on(instance.enumerate_adapters(backends));
+    let mut found: Vec<_> = handles.into_iter().map(|handle| describe(handle, backend)).collect();
+    found.sort_by_key(|adapter| adapter.kind);
+    // Two Vulkan drivers for one card, such as RADV and AMDVLK, list it twice at one address.
+    let mut addresses = std::collections::HashSet::new();
+    found.retain(|adapter| adapter.pci_address.clone().is_none_or(|address| addresses.insert(address)));
+    for (index, adapter) in found.iter_mut().enumerate() {
+        adapter.index = index;
+    }
+    found
+}
+
+fn describe(handle: wgpu::Adapter, backend: Backend) -> Adapter {
+    let info = handle.get_info();
+    let kind = match info.device_type {
+        wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
+        wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
+        wgpu::DeviceType::VirtualGpu => AdapterKind::Virtual,
+        wgpu::DeviceType::Other => AdapterKind::Other,
+        wgpu::DeviceType::Cpu => AdapterKind::Software,
+    };
+    let address_is_reliable = backend == Backend::Vulkan && !info.device_pci_bus_id.is_empty();
+    Adapter {
+        index: 0,
+        name: info.name,
+        backend,
+        driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+        kind,
+        pci_address: address_is_reliable.then_some(info.device_pci_bus_id),
+        handle,
+    }
+}

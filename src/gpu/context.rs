@@ -1,0 +1,111 @@
+//! An open device: buffers, shaders, and the many ways in which wgpu reports a failure.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, OnceLock};
+
+use super::{Adapter, AdapterKind};
+use crate::error::{Error, Result};
+use crate::settings::GpuSettings;
+
+/// A kernel's whole source: the report prelude, then its own text.
+pub fn with_prelude(source: &str) -> String {
+    format!("{}\n{source}", include_str!("../../shaders/report.wgsl"))
+}
+
+/// A compiled entry point.
+pub struct Kernel {
+    pub(super) pipeline: wgpu::ComputePipeline,
+    pub(super) workgroup_size: u32,
+}
+
+/// Clones share one device.
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub kind: AdapterKind,
+    pub settings: GpuSettings,
+    pub(super) name: String,
+    /// The first thing that went wrong. wgpu reports it through callbacks, not return values.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the adapter with all the limits that it offers; read them from `device.limits()`.
+    pub fn open(adapter: &Adapter, settings: &GpuSettings) -> Result<Self> {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.handle.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.handle.request_device(&descriptor))
+            .map_err(|error| Error::Device(format!("cannot open {}: {error}", adapter.name)))?;
+        let failure = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (Arc::clone(&failure), Arc::clone(&failure));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| format!("the device was lost ({})", format!("{reason:?} {message}").trim()));
+        });
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        Ok(Self { device, queue, kind: adapter.kind, settings: settings.clone(), name: adapter.name.clone(), failure })
+    }
+
+    /// Compiles `entry` from a source made by [`with_prelude`]. Workgroup memory is not zeroed.
+    pub fn compile(&self, source: &str, entry: &str, workgroup_size: u32) -> Result<Kernel> {
+        #[cfg(feature = "faults")]
+        let source = &*super::Fault::tamper_with(self.settings.fault, source);
+        self.guard(|| {
+            let descriptor =
+                wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
+            let checks = wgpu::ShaderRuntimeChecks::all(self.settings.shader_checks);
+            // SAFETY: only this crate's kernels get here. Their loops end at the step budget and their
+            // indices are bounded by construction; the tests run them with the checks on and off.
+            let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
+            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: None,
+                module: &module,
+                entry_point: Some(entry),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            });
+            Kernel { pipeline, workgroup_size }
+        })
+    }
+
+    /// A zeroed storage buffer that the host can write and clear.
+    pub fn storage(&self, label: &str, bytes: u64) -> Result<wgpu::Buffer> {
+        self.buffer(label, bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST)
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.guard(|| self.device.create_buffer(&descriptor))
+    }
+
+    /// Takes effect after all earlier submissions and before the next one.
+    pub fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, byte_offset: u64, values: &[T]) -> Result<()> {
+        self.guard(|| self.queue.write_buffer(buffer, byte_offset, bytemuck::cast_slice(values)))
+    }
+
+    /// Runs wgpu calls, and turns a panic in them or a failure so far into an error.
+    pub fn guard<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(calls));
+        match (outcome, self.failure.get()) {
+            (Ok(value), None) => Ok(value),
+            (_, Some(cause)) => Err(self.fail(cause)),
+            (Err(panic), None) => Err(self.fail(panic.downcast_ref::<String>().map_or("the device was lost", |s| s))),
+        }
+    }
+
+    /// Gives the device up for good.
+    pub(super) fn fail(&self, cause: &str) -> Error {
+        // Dropping a queue waits for it with no timeout, which a broken device may never end.
+        std::mem::forget((self.device.clone(), self.queue.clone()));
+        Error::Device(format!("{} failed: {}", self.name, self.failure.get_or_init(|| cause.to_owned())))
+    }
+}

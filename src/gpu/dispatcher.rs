@@ -1,0 +1,221 @@
+//! Overlapped submissions, each answered by a report whose token was checked.
+
+use std::collections::VecDeque;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use wgpu::BufferUsages;
+
+use super::{AdapterKind, Failure, Gpu, Kernel, Pacer, receipt};
+use crate::error::Result;
+
+/// One submission runs while the host reads the last and prepares the next.
+const IN_FLIGHT: usize = 2;
+/// A submission aims at 30 ms, so one that takes this long has hung.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Twin of `Control` in `shaders/report.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Control {
+    nonce: u32,
+    rounds: u32,
+    step_budget: u32,
+    argument: u32,
+}
+
+/// What one submission provably computed. `T` is the engine's own note about it.
+pub struct Report<T> {
+    pub note: T,
+    pub step_budget: u32,
+    words: Vec<u32>,
+    /// `None` if it finished while the host was busy, long before the host looked.
+    elapsed: Option<Duration>,
+}
+
+impl<T> Report<T> {
+    pub fn word(&self, index: usize) -> u32 {
+        self.words[index]
+    }
+
+    /// A number made by `report_add_wide`.
+    pub fn wide(&self, index: usize) -> u64 {
+        u64::from(self.words[index]) | u64::from(self.words[index + 1]) << 32
+    }
+}
+
+/// Records the passes of one submission, and counts the invocations that must sign off.
+pub struct Recorder {
+    pub encoder: wgpu::CommandEncoder,
+    invocations: u32,
+    /// Workgroups to leave out of each pass: none, but for an injected fault.
+    dropped: u32,
+}
+
+impl Recorder {
+    pub fn dispatch(&mut self, kernel: &Kernel, bindings: &wgpu::BindGroup, workgroups: u32) {
+        self.invocations = self.invocations.wrapping_add(workgroups.wrapping_mul(kernel.workgroup_size));
+        let mut pass = self.encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&kernel.pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.dispatch_workgroups(workgroups.saturating_sub(self.dropped), 1, 1);
+    }
+}
+
+struct Submission<T> {
+    note: T,
+    number: u32,
+    control: Control,
+    invocations: u32,
+    index: Option<wgpu::SubmissionIndex>,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    sent: Instant,
+}
+
+pub struct Dispatcher<T> {
+    pub pacer: Pacer,
+    gpu: Gpu,
+    control: wgpu::Buffer,
+    report: wgpu::Buffer,
+    readbacks: Vec<wgpu::Buffer>,
+    in_flight: VecDeque<Submission<T>>,
+    submitted: u32,
+    last_done: Instant,
+}
+
+impl<T> Dispatcher<T> {
+    /// For kernels that add to `report_words` words.
+    pub fn new(gpu: &Gpu, report_words: usize) -> Result<Self> {
+        let bytes = 4 * (1 + report_words as u64);
+        let readback = |_| gpu.buffer("readback", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let report_usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let ceiling = if gpu.kind == AdapterKind::Software { Pacer::SOFTWARE_CEILING } else { Pacer::MAX_BUDGET };
+        Ok(Self {
+            pacer: Pacer::new(ceiling, gpu.settings.step_budget),
+            control: gpu.buffer(
+                "control",
+                size_of::<Control>() as u64,
+                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            )?,
+            report: gpu.buffer("report", bytes, report_usage)?,
+            readbacks: (0..IN_FLIGHT).map(readback).collect::<Result<_>>()?,
+            in_flight: VecDeque::new(),
+            submitted: 0,
+            last_done: Instant::now(),
+            gpu: gpu.clone(),
+        })
+    }
+
+    /// Binds the control block, the report, and then the kernel's own buffers from binding 2 on.
+    pub fn bind(&self, kernel: &Kernel, buffers: &[&wgpu::Buffer]) -> Result<wgpu::BindGroup> {
+        let entries: Vec<_> = ([&self.control, &self.report].iter().chain(buffers).zip(0..))
+            .map(|(buffer, binding)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+            .collect();
+        self.gpu.guard(|| {
+            let layout = &kernel.pipeline.get_bind_group_layout(0);
+            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        })
+    }
+
+    /// Whether [`Self::collect`] must come before the next [`Self::submit`].
+    pub fn is_full(&self) -> bool {
+        self.in_flight.len() == IN_FLIGHT
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.in_flight.is_empty()
+    }
+
+    /// Sends the passes that `record` makes, with the pacer's budget and `argument` in `control`.
+    pub fn submit(&mut self, note: T, argument: u32, record: impl FnOnce(&mut Recorder)) -> Result<()> {
+        assert!(!self.is_full(), "collect a report before submitting again");
+        let number = self.submitted;
+        self.submitted = number.wrapping_add(1);
+        let control = Control { nonce: receipt::nonce(number), rounds: 2, step_budget: self.pacer.budget(), argument };
+        self.gpu.write(&self.control, 0, &[control])?;
+        let readback = &self.readbacks[number as usize % IN_FLIGHT];
+        let (on_mapped, mapped) = mpsc::channel();
+        let (index, invocations) = self.gpu.guard(|| {
+            let (dropped, copied) = (0, self.report.size());
+            #[cfg(feature = "faults")]
+            let (dropped, copied) = super::Fault::strike(&self.gpu, number, dropped, copied);
+            let encoder = self.gpu.device.create_command_encoder(&Default::default());
+            let mut recorder = Recorder { encoder, invocations: 0, dropped };
+            recorder.encoder.clear_buffer(&self.report, 0, None);
+            record(&mut recorder);
+            recorder.encoder.copy_buffer_to_buffer(&self.report, 0, readback, 0, copied);
+            recorder.encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, .., move |result| {
+                // Nobody listens if the run has ended in the meantime.
+                let _ = on_mapped.send(result);
+            });
+            (self.gpu.queue.submit([recorder.encoder.finish()]), recorder.invocations)
+        })?;
+        self.in_flight.push_back(Submission {
+            note,
+            number,
+            control,
+            invocations,
+            index,
+            mapped,
+            sent: Instant::now(),
+        });
+        Ok(())
+    }
+
+    /// Waits for the oldest submission. After [`Failure::LostWork`], all state on the GPU is suspect.
+    pub fn collect(&mut self) -> Result<Report<T>, Failure> {
+        let submission = self.in_flight.pop_front().expect("a submission is in flight");
+        let asked = Instant::now();
+        let mut words = self.read_back(&submission)?;
+        let done = Instant::now();
+        let elapsed = done - submission.sent.max(self.last_done);
+        self.last_done = done;
+        let token = words.remove(0);
+        if token != receipt::token(submission.control.nonce, submission.invocations, &words) {
+            self.pacer.back_off();
+            return Err(Failure::LostWork);
+        }
+        let host_was_late = elapsed > Duration::from_millis(10) && done - asked < elapsed / 16;
+        let elapsed = (!host_was_late).then_some(elapsed);
+        Ok(Report { note: submission.note, step_budget: submission.control.step_budget, words, elapsed })
+    }
+
+    /// Tells the pacer how a submission went. `load` is the fraction of its step budget that it used.
+    pub fn pace(&mut self, report: &Report<T>, load: f64) {
+        if let Some(elapsed) = report.elapsed {
+            self.pacer.observe(report.step_budget, elapsed, load);
+        }
+    }
+
+    /// Waits out and drops what a stopped or failed attempt left in flight.
+    pub fn discard(&mut self) -> Result<()> {
+        while let Some(submission) = self.in_flight.pop_front() {
+            self.read_back(&submission)?;
+        }
+        Ok(())
+    }
+
+    fn read_back(&self, submission: &Submission<T>) -> Result<Vec<u32>> {
+        let gpu = &self.gpu;
+        let wait = wgpu::PollType::Wait { submission_index: submission.index.clone(), timeout: Some(PATIENCE) };
+        gpu.guard(|| gpu.device.poll(wait))?.map_err(|error| gpu.fail(&error.to_string()))?;
+        if !matches!(submission.mapped.recv_timeout(PATIENCE), Ok(Ok(()))) {
+            return Err(gpu.fail("the device was lost before its results were read"));
+        }
+        let readback = &self.readbacks[submission.number as usize % IN_FLIGHT];
+        let words = gpu.guard(|| readback.get_mapped_range(..).map(|bytes| bytemuck::cast_slice(&bytes).to_vec()))?;
+        gpu.guard(|| readback.unmap())?;
+        words.map_err(|error| gpu.fail(&error.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::{testing::assert_same_layout, with_prelude};
+
+    #[test]
+    fn control_has_the_shaders_layout() {
+        assert_same_layout!(&with_prelude(""), Control { nonce, rounds, step_budget, argument });
+    }
+}

@@ -1,0 +1,82 @@
+//! Breaks dispatches on purpose, as drivers do by accident. Built only with the `faults` feature.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::str::FromStr;
+
+use super::Gpu;
+use crate::error::Error;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// No workgroup runs.
+    Nothing,
+    /// One workgroup does not run.
+    Short,
+    /// The host reads an earlier dispatch's report.
+    Stale,
+    /// The token arrives, and the rest of the report does not.
+    Partial,
+    Lost,
+    /// The kernel finishes properly, but adds one too many to every wide sum.
+    Miscount,
+}
+
+/// Written as `stale`, which strikes every dispatch, or `stale@3`, which strikes the fourth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub only_at: Option<u32>,
+}
+
+impl Fault {
+    /// Changes how many workgroups submission `number` drops and how many report bytes it copies.
+    pub(super) fn strike(gpu: &Gpu, number: u32, dropped: u32, copied: u64) -> (u32, u64) {
+        let due = gpu.settings.fault.filter(|fault| fault.dispatches().contains(&number));
+        match due.map(|fault| fault.kind) {
+            None | Some(FaultKind::Miscount) => (dropped, copied),
+            Some(FaultKind::Nothing) => (u32::MAX, copied),
+            Some(FaultKind::Short) => (1, copied),
+            Some(FaultKind::Stale) => (dropped, 0),
+            Some(FaultKind::Partial) => (dropped, 4),
+            Some(FaultKind::Lost) => {
+                gpu.device.destroy();
+                (dropped, copied)
+            }
+        }
+    }
+
+    pub(super) fn tamper_with(fault: Option<Self>, source: &str) -> Cow<'_, str> {
+        if fault.is_none_or(|fault| fault.kind != FaultKind::Miscount) {
+            return source.into();
+        }
+        let honest = "fn report_add_wide(index: u32, value: u32) {";
+        assert!(source.contains(honest), "the prelude has changed");
+        source
+            .replace(honest, "fn report_add_wide(index: u32, right: u32) { let value = right + min(right, 1u);")
+            .into()
+    }
+
+    fn dispatches(self) -> Range<u32> {
+        self.only_at.map_or(0..u32::MAX, |number| number..number + 1)
+    }
+}
+
+impl FromStr for Fault {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let unknown = || Error::Input(format!("'{text}' is not a fault"));
+        let (name, number) = text.split_once('@').map_or((text, None), |(name, number)| (name, Some(number)));
+        let kind = match name {
+            "nothing" => FaultKind::Nothing,
+            "short" => FaultKind::Short,
+            "stale" => FaultKind::Stale,
+            "partial" => FaultKind::Partial,
+            "lost" => FaultKind::Lost,
+            "miscount" => FaultKind::Miscount,
+            _ => return Err(unknown()),
+        };
+        Ok(Self { kind, only_at: number.map(str::parse).transpose().map_err(|_| unknown())? })
+    }
+}

@@ -1,0 +1,94 @@
+//! Adapts the step budget so that a submission stays far from any watchdog.
+
+use std::time::Duration;
+
+/// Longer wastes less on saving and resuming lanes; macOS has killed work after a few hundred ms.
+const TARGET: Duration = Duration::from_millis(30);
+/// Short on the slowest adapter.
+const FIRST_BUDGET: u32 = 256;
+const LEAST_BUDGET: u32 = 16;
+
+#[derive(Debug)]
+pub struct Pacer {
+    budget: u32,
+    ceiling: u32,
+    forced: Option<u32>,
+}
+
+impl Pacer {
+    /// No budget passes this, so a lane's 32-bit counters have room for weights up to 256.
+    pub const MAX_BUDGET: u32 = 1 << 23;
+    /// Under half of the 65,535 loop passes that Mesa 22's lavapipe allows an invocation.
+    pub const SOFTWARE_CEILING: u32 = 30_000;
+
+    pub fn new(ceiling: u32, forced: Option<u32>) -> Self {
+        Self {
+            budget: FIRST_BUDGET.min(ceiling),
+            ceiling,
+            forced: forced.map(|steps| steps.clamp(1, Self::MAX_BUDGET)),
+        }
+    }
+
+    pub fn budget(&self) -> u32 {
+        self.forced.unwrap_or(self.budget)
+    }
+
+    /// Learns that a submission with `budget` took `elapsed` while its lanes were busy for the
+    /// fraction `load` of it. A mostly idle one says nothing about how long a full one would take.
+    pub fn observe(&mut self, budget: u32, elapsed: Duration, load: f64) {
+        let most_growth = if load < 0.5 { 1.0 } else { 4.0 };
+        let factor = TARGET.as_secs_f64() / elapsed.as_secs_f64().max(1e-6);
+        if factor < 1.0 || load >= 0.5 {
+            self.set(f64::from(budget) * (factor * load.max(0.5)).clamp(0.125, most_growth));
+        }
+    }
+
+    /// Keeps the time of a submission level when its lanes are doubled.
+    pub fn halve(&mut self) {
+        self.set(f64::from(self.budget) / 2.0);
+    }
+
+    /// After lost work, which a watchdog or a loop cap may have caused, stays lower for good.
+    pub fn back_off(&mut self) {
+        self.ceiling = (self.ceiling.min(self.budget * 2) / 4).max(FIRST_BUDGET).min(self.ceiling);
+        self.halve();
+    }
+
+    fn set(&mut self, budget: f64) {
+        self.budget = (budget as u32).max(LEAST_BUDGET).min(self.ceiling);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settle(pacer: &mut Pacer, nanos_per_step: u64, load: f64) -> u32 {
+        for _ in 0..12 {
+            let budget = pacer.budget();
+            pacer.observe(budget, Duration::from_nanos(u64::from(budget) * nanos_per_step), load);
+        }
+        pacer.budget()
+    }
+
+    #[test]
+    fn settles_at_the_target_from_both_sides() {
+        let mut pacer = Pacer::new(Pacer::MAX_BUDGET, None);
+        assert!(settle(&mut pacer, 1_000, 1.0).abs_diff(30_000) < 5);
+        assert!(settle(&mut pacer, 100_000, 1.0).abs_diff(300) < 5);
+    }
+
+    #[test]
+    fn idle_lanes_do_not_raise_the_budget() {
+        assert_eq!(settle(&mut Pacer::new(Pacer::MAX_BUDGET, None), 1, 0.01), FIRST_BUDGET);
+    }
+
+    #[test]
+    fn respects_the_ceiling_and_a_forced_budget() {
+        let mut pacer = Pacer::new(20_000, None);
+        assert_eq!(settle(&mut pacer, 1, 1.0), 20_000);
+        pacer.back_off();
+        assert_eq!(settle(&mut pacer, 1, 1.0), 5_000);
+        assert_eq!(settle(&mut Pacer::new(20_000, Some(7)), 1, 1.0), 7);
+    }
+}
