@@ -1,0 +1,109 @@
+//! Sets of rows or of columns, as bit masks with bit i for line i.
+
+use std::iter;
+
+use crate::board::Size;
+
+/// Half of the lines of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Parity {
+    Even = 0,
+    Odd = 1,
+}
+
+impl Parity {
+    pub const BOTH: [Self; 2] = [Self::Even, Self::Odd];
+
+    pub fn lines(self, size: Size) -> u32 {
+        size.all_lines() & (0x5555_5555 << self as u32)
+    }
+}
+
+pub fn mirror(size: Size, set: u32) -> u32 {
+    set.reverse_bits() >> (32 - size.get())
+}
+
+pub fn complement(size: Size, set: u32) -> u32 {
+    !set & size.all_lines()
+}
+
+/// The members of a set, lowest first.
+pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
+    iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros());
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// The members of a set, nearest to the board's center first.
+pub fn center_first(size: Size, set: u32) -> Vec<u32> {
+    let mut lines: Vec<u32> = members(set).collect();
+    lines.sort_by_key(|line| (2 * line + 1).abs_diff(size.get()));
+    lines
+}
+
+/// All subsets of a set, in increasing order.
+pub fn subsets(set: u32) -> impl Iterator<Item = u32> {
+    iter::successors(Some(0u32), move |&subset| (subset != set).then(|| subset.wrapping_sub(set) & set))
+}
+
+/// Packs the lines of one parity: line `2 * i + parity` becomes bit i.
+pub fn pack(set: u32, parity: Parity) -> u16 {
+    let mut bits = (set >> parity as u32) & 0x5555_5555;
+    for (shift, keep) in [(1, 0x3333_3333), (2, 0x0f0f_0f0f), (4, 0x00ff_00ff), (8, 0x0000_ffff)] {
+        bits = (bits | bits >> shift) & keep;
+    }
+    bits as u16
+}
+
+/// How many lines of a parity white has when it has `odd_count` odd ones.
+pub fn white_count(size: Size, odd_count: u32, parity: Parity) -> u32 {
+    match parity {
+        Parity::Even => odd_count + size.get() % 2,
+        Parity::Odd => odd_count,
+    }
+}
+
+pub fn binomial(n: u32, k: u32) -> u64 {
+    if k > n { 0 } else { (0..u64::from(k)).fold(1, |ways, i| ways * (u64::from(n) - i) / (i + 1)) }
+}
+
+/// The sets that hold all of `white`, any of `open`, and nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pattern {
+    pub white: u32,
+    pub open: u32,
+}
+
+impl Pattern {
+    pub fn any(size: Size) -> Self {
+        Self { white: 0, open: size.all_lines() }
+    }
+
+    pub fn exactly(set: u32) -> Self {
+        Self { white: set, open: 0 }
+    }
+
+    /// Whether `set` agrees with the pattern on these lines.
+    pub fn matches(self, set: u32, lines: u32) -> bool {
+        (set ^ self.white) & lines & !self.open == 0
+    }
+
+    /// Decides the open ones of these lines as `set` has them.
+    pub fn decide(self, lines: u32, set: u32) -> Self {
+        Self { white: self.white | (set & lines & self.open), open: self.open & !lines }
+    }
+
+    /// The matching subsets of `lines` with `count` members, in increasing order.
+    pub fn choices(self, lines: u32, count: u32) -> impl Iterator<Item = u32> {
+        let white = self.white & lines;
+        subsets(self.open & lines).map(move |chosen| white | chosen).filter(move |set| set.count_ones() == count)
+    }
+
+    /// How many [`Pattern::choices`] there are.
+    pub fn choice_count(self, lines: u32, count: u32) -> u64 {
+        let missing = count.checked_sub((self.white & lines).count_ones());
+        missing.map_or(0, |missing| binomial((self.open & lines).count_ones(), missing))
+    }
+}

@@ -1,0 +1,103 @@
+//! The color-split method, which counts solutions in bulk. `docs/color-split.md` explains it.
+//!
+//! Queens on squares of different colors never share a diagonal. So the solutions whose white
+//! queens use the rows R and the columns C number W(R, C) * B(~R, ~C), where W and B count the
+//! placements on one color alone.
+
+pub mod axis;
+pub mod lines;
+pub mod piece;
+mod probe;
+pub mod quarter;
+pub mod row_set;
+mod sample;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod units;
+
+use fastrand::Rng;
+
+pub use self::piece::Piece;
+use self::units::Units;
+use crate::board::Size;
+use crate::error::{Error, Result};
+use crate::gpu::Adapter;
+use crate::seam::{BoxedEngine, Method, Stratum, Workload};
+use crate::settings::Settings;
+
+/// The reference solves boards up to this size whole in seconds.
+const LARGEST_VERIFIED_WHOLE: u32 = 16;
+
+/// The color-split method on one board.
+#[derive(Debug)]
+pub struct ColorSplit {
+    size: Size,
+    units: Units,
+}
+
+impl ColorSplit {
+    /// Numbers the board's units.
+    pub fn new(size: Size) -> Self {
+        Self { size, units: Units::new(size) }
+    }
+}
+
+impl Method for ColorSplit {
+    type Piece = Piece;
+
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn unit_count(&self) -> u32 {
+        self.units.count()
+    }
+
+    fn unit(&self, unit: u32) -> Piece {
+        self.units.piece(unit)
+    }
+
+    fn chunk(&self, unit: u32) -> Option<u32> {
+        Some(row_set::chunk(self.size, self.unit(unit).rows.white))
+    }
+
+    fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
+        probe::draw(&self.unit(unit), rng)
+    }
+
+    fn all_probes(&self) -> Option<Vec<Piece>> {
+        (self.size.get() <= LARGEST_VERIFIED_WHOLE)
+            .then(|| (0..self.unit_count()).map(|unit| self.unit(unit)).collect())
+    }
+
+    fn narrow(&self, probe: &Piece) -> Vec<Piece> {
+        probe::narrow(probe)
+    }
+
+    fn parse_piece(&self, text: &str) -> Result<Piece> {
+        Piece::parse(self.size, text)
+    }
+
+    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+        sample::draw(&self.units, fraction, rng)
+    }
+
+    fn workload() -> Workload<Self> {
+        let method = Self::new(Size::new(18).expect("18 is a valid size"));
+        let pieces = (0..method.unit_count()).step_by(29).map(|unit| method.unit(unit)).collect();
+        Workload { name: "color-split-18-v1", method, pieces, signature: 1_682_962_960 }
+    }
+
+    fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
+        tally::subtotal(piece, stopped)
+    }
+
+    fn cpu_engine(&self, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Err(Error::Device("color split has no CPU engine yet".into()))
+    }
+
+    fn gpu_engine(&self, _adapter: &Adapter, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Err(Error::Device("color split has no GPU engine yet".into()))
+    }
+}

@@ -1,0 +1,170 @@
+//! Quarter boards and their families of placements.
+//!
+//! Each color falls into two quarters by column parity. The two share no row and no column, so a
+//! placement on one fits a placement on the other exactly when their diagonal masks are disjoint.
+
+use std::ops::ControlFlow;
+
+use super::lines::{Parity, center_first, complement, members, pack};
+use super::piece::Pins;
+use super::row_set::RowSet;
+use crate::board::Size;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    White = 0,
+    Black = 1,
+}
+
+impl Color {
+    pub const BOTH: [Self; 2] = [Self::White, Self::Black];
+
+    /// This color's share of the lines, given white's.
+    pub fn lines(self, size: Size, white: u32) -> u32 {
+        match self {
+            Self::White => white,
+            Self::Black => complement(size, white),
+        }
+    }
+}
+
+/// The squares of one color in some rows and in the columns of one parity.
+/// Many row sets share it, so it is the key for caching a family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Quarter {
+    pub size: Size,
+    pub color: Color,
+    /// A mask of the board. All have the same parity.
+    pub rows: u32,
+    pub columns: Parity,
+}
+
+/// One queen in each row of a quarter, none attacking another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// The union of [`Quarter::diagonals`] over its queens.
+    pub diagonals: u64,
+    /// Four bits for each row in [`Quarter::row_order`], lowest first: its queen's column / 2.
+    pub files: u64,
+    /// The index of its column set.
+    pub list: u16,
+}
+
+impl Quarter {
+    pub fn new(row_set: RowSet, color: Color, columns: Parity) -> Self {
+        let size = row_set.size();
+        let parity = if columns as u32 == color as u32 { Parity::Even } else { Parity::Odd };
+        Self { size, color, rows: color.lines(size, row_set.rows()) & parity.lines(size), columns }
+    }
+
+    /// Central rows attack the most, so they prune best when they come first.
+    pub fn row_order(self) -> Vec<u32> {
+        center_first(self.size, self.rows)
+    }
+
+    /// How many columns it has. Its file f is the board's column `2 * f + parity`.
+    pub fn files(self) -> u32 {
+        self.columns.lines(self.size).count_ones()
+    }
+
+    /// The bits of the two diagonals through a row's file 0: (row + column) / 2 and
+    /// 32 + (column - row + N - 1) / 2. Each further file adds one to both.
+    pub fn diagonal_bits(self, row: u32) -> [u32; 2] {
+        let column = self.columns as u32;
+        [(row + column) / 2, 32 + (column + self.size.get() - 1 - row) / 2]
+    }
+
+    pub fn diagonals(self, row: u32, file: u32) -> u64 {
+        let [rising, falling] = self.diagonal_bits(row);
+        (1 << rising | 1 << falling) << file
+    }
+
+    /// Visits the family: every placement that obeys the pins and whose columns are this color's
+    /// share of one of `sets`, a stretch of an axis. Placements that agree on their first rows come
+    /// together. `poll` is called every few thousand steps, and may end the search.
+    pub fn for_each_placement<B>(
+        self,
+        sets: &[u32],
+        pins: &Pins,
+        poll: impl FnMut() -> ControlFlow<B>,
+        visit: impl FnMut(Placement),
+    ) -> ControlFlow<B> {
+        let subsets = 1 << self.files();
+        let (mut lists, mut extensions) = (vec![0; subsets], vec![0u16; subsets]);
+        for (list, &set) in sets.iter().enumerate() {
+            let files = pack(self.color.lines(self.size, set), self.columns);
+            debug_assert_eq!(files.count_ones(), self.rows.count_ones());
+            lists[usize::from(files)] = list as u16;
+            mark_subsets(files, &mut extensions);
+        }
+        let row = |(index, row): (usize, u32)| Row {
+            allowed: pack(pins.allowed(self.size, row), self.columns),
+            diagonal_bits: self.diagonal_bits(row),
+            diagonals: self.diagonals(row, 0),
+            file_unit: 1 << (4 * index),
+        };
+        let rows: Vec<Row> = self.row_order().into_iter().enumerate().map(row).collect();
+        let mut search = Search { lists, extensions, calls: 0, poll, visit };
+        if sets.is_empty() { ControlFlow::Continue(()) } else { search.extend(&rows, Partial::default()) }
+    }
+}
+
+/// Notes, for each proper subset of `files`, the files that lead on towards it.
+fn mark_subsets(files: u16, extensions: &mut [u16]) {
+    for file in members(files.into()) {
+        let subset = files & !(1 << file);
+        let is_new = extensions[usize::from(subset)] == 0;
+        extensions[usize::from(subset)] |= 1 << file;
+        if is_new {
+            mark_subsets(subset, extensions);
+        }
+    }
+}
+
+struct Row {
+    allowed: u16,
+    diagonal_bits: [u32; 2],
+    diagonals: u64,
+    file_unit: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Partial {
+    taken: u16,
+    diagonals: u64,
+    files: u64,
+}
+
+struct Search<P, V> {
+    /// By set of files: its index in the stretch of the axis.
+    lists: Vec<u16>,
+    /// By set of files: those that can be added on the way to a set of the stretch.
+    extensions: Vec<u16>,
+    calls: u32,
+    poll: P,
+    visit: V,
+}
+
+impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Search<P, V> {
+    fn extend(&mut self, rows: &[Row], partial: Partial) -> ControlFlow<B> {
+        let Some((row, rest)) = rows.split_first() else {
+            let Partial { taken, diagonals, files } = partial;
+            (self.visit)(Placement { diagonals, files, list: self.lists[usize::from(taken)] });
+            return ControlFlow::Continue(());
+        };
+        self.calls = self.calls.wrapping_add(1);
+        if self.calls.is_multiple_of(1024) {
+            (self.poll)()?;
+        }
+        let attacked = (partial.diagonals >> row.diagonal_bits[0] | partial.diagonals >> row.diagonal_bits[1]) as u16;
+        for file in members((self.extensions[usize::from(partial.taken)] & row.allowed & !attacked).into()) {
+            let next = Partial {
+                taken: partial.taken | 1 << file,
+                diagonals: partial.diagonals | row.diagonals << file,
+                files: partial.files | (row.file_unit * u64::from(file)),
+            };
+            self.extend(rest, next)?;
+        }
+        ControlFlow::Continue(())
+    }
+}
