@@ -5,12 +5,14 @@
 //! placements on one color alone.
 
 pub mod axis;
+mod cpu;
 pub mod lines;
 pub mod piece;
 mod probe;
 pub mod quarter;
 pub mod row_set;
 mod sample;
+mod spread;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -93,8 +95,8 @@ impl Method for ColorSplit {
         tally::subtotal(piece, stopped)
     }
 
-    fn cpu_engine(&self, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Err(Error::Device("color split has no CPU engine yet".into()))
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        cpu::engine(self.size, settings)
     }
 
     fn gpu_engine(&self, _adapter: &Adapter, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {

@@ -1,5 +1,6 @@
 //! Tests of the method, and what they share.
 
+mod cpu;
 mod reference;
 
 use std::collections::BTreeMap;

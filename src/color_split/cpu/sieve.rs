@@ -1,0 +1,79 @@
+//! Drops the streamed placements that use one of some diagonals.
+
+use super::simd::{Kernel, Simd};
+use super::streamed::Stream;
+
+/// Room for what is left of a stream.
+#[derive(Default)]
+pub struct Survivors {
+    diagonals: Vec<u64>,
+    codes: Vec<u64>,
+}
+
+impl Survivors {
+    pub fn sift<S: Simd>(&mut self, simd: S, stream: Stream, taken: u64) -> Stream<'_> {
+        let len = simd.run(self.sieve::<S, true>(simd, stream, taken));
+        Stream { diagonals: &self.diagonals[..len], codes: &self.codes[..len] }
+    }
+
+    /// Quicker, for the last sieve on a path.
+    pub fn sift_codes<S: Simd>(&mut self, simd: S, stream: Stream, taken: u64) -> &[u64] {
+        let len = simd.run(self.sieve::<S, false>(simd, stream, taken));
+        &self.codes[..len]
+    }
+
+    fn sieve<'a, S, const DIAGONALS: bool>(
+        &'a mut self,
+        simd: S,
+        stream: Stream<'a>,
+        taken: u64,
+    ) -> Sieve<'a, S, DIAGONALS> {
+        if self.codes.len() < stream.codes.len() {
+            // Fresh zeros cost no memory until they are written, and most never are.
+            let len = stream.codes.len().next_power_of_two();
+            *self = Self { diagonals: vec![0; len], codes: vec![0; len] };
+        }
+        Sieve { simd, stream, taken, out: self }
+    }
+}
+
+struct Sieve<'a, S, const DIAGONALS: bool> {
+    simd: S,
+    stream: Stream<'a>,
+    taken: u64,
+    out: &'a mut Survivors,
+}
+
+impl<S: Simd, const DIAGONALS: bool> Kernel for Sieve<'_, S, DIAGONALS> {
+    /// How many survive.
+    type Output = usize;
+
+    #[inline(always)]
+    fn run(self) -> usize {
+        let Self { simd, stream, taken, out } = self;
+        let room = stream.codes.len();
+        let (out_diagonals, out_codes) = (&mut out.diagonals[..room], &mut out.codes[..room]);
+        let mut len = 0;
+        // Four vectors to a pass share one bounds check.
+        let stride = 4 * S::WORDS;
+        for (diagonals, codes) in stream.diagonals.chunks_exact(stride).zip(stream.codes.chunks_exact(stride)) {
+            let (out_diagonals, out_codes) = (&mut out_diagonals[len..][..stride], &mut out_codes[len..][..stride]);
+            let mut kept = 0;
+            for start in [0, S::WORDS, 2 * S::WORDS, 3 * S::WORDS] {
+                let words = start..start + S::WORDS;
+                let chosen = simd.disjoint(&diagonals[words.clone()], taken);
+                if DIAGONALS {
+                    simd.compress(&diagonals[words.clone()], chosen, &mut out_diagonals[kept..kept + S::WORDS]);
+                }
+                simd.compress(&codes[words], chosen, &mut out_codes[kept..kept + S::WORDS]);
+                kept += chosen.count_ones() as usize;
+            }
+            len += kept;
+        }
+        for index in room - room % stride..room {
+            (out_diagonals[len], out_codes[len]) = (stream.diagonals[index], stream.codes[index]);
+            len += usize::from(stream.diagonals[index] & taken == 0);
+        }
+        len
+    }
+}

@@ -1,0 +1,87 @@
+//! Plain loops over 32 lanes, for the compiler to vectorize. They also define what each operation means.
+
+use std::array;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Cells, Kernel, Simd};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Vector([u8; 32]);
+
+#[inline(always)]
+fn by_lane(a: Vector, b: Vector, operation: impl Fn(u8, u8) -> u8) -> Vector {
+    Vector(array::from_fn(|lane| operation(a.0[lane], b.0[lane])))
+}
+
+impl Simd for Portable {
+    type Vector = Vector;
+    const LANES: usize = 32;
+    const WORDS: usize = 1;
+
+    #[inline(never)]
+    fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        kernel.run()
+    }
+
+    #[inline(always)]
+    fn and(self, a: Vector, b: Vector) -> Vector {
+        by_lane(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn and_not(self, a: Vector, b: Vector) -> Vector {
+        by_lane(a, b, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn max(self, a: Vector, b: Vector) -> Vector {
+        by_lane(a, b, u8::max)
+    }
+
+    #[inline(always)]
+    fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
+        by_lane(counts, bits, |count, bits| count.saturating_add(bits.count_ones() as u8))
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: Vector) -> bool {
+        a.0 == [0; 32]
+    }
+
+    #[inline(always)]
+    fn is_saturated(self, a: Vector) -> bool {
+        a.0.into_iter().fold(0, u8::max) == u8::MAX
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: Vector, b: Vector) -> [Vector; 2] {
+        let mut halves = [Vector::zeroed(); 2];
+        for (half, out) in halves.iter_mut().enumerate() {
+            for pair in 0..16 {
+                let lane = pair / 8 * 16 + half * 8 + pair % 8;
+                (out.0[2 * pair], out.0[2 * pair + 1]) = (a.0[lane], b.0[lane]);
+            }
+        }
+        halves
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
+        cells.0 = array::from_fn(|cell| cells.0[cell].wrapping_add(bytes[cell].into()));
+    }
+
+    #[inline(always)]
+    fn disjoint(self, words: &[u64], mask: u64) -> u8 {
+        u8::from(words[0] & mask == 0)
+    }
+
+    #[inline(always)]
+    fn compress(self, words: &[u64], _chosen: u8, out: &mut [u64]) {
+        out[0] = words[0];
+    }
+}
