@@ -1,10 +1,62 @@
 //! An exact N-Queens counter for any GPU or CPU.
+//!
+//! - [`Counter`] counts a board with a chosen [`Method`] and [`Device`], with progress and cancellation.
+//! - [`Solutions`] iterates over the boards themselves.
+//! - [`check`] says whether a board is a solution.
+//!
+//! ```
+//! let count = nqueens::Counter::new(8).count()?;
+//! assert_eq!((count.total, count.unique), (92, Some(12)));
+//! # Ok::<(), nqueens::Error>(())
+//! ```
+//!
+//! The library never prints or exits. Turn off the default feature `cli` to leave out what only the
+//! `nqueens` command needs.
 
-pub mod board;
-pub mod color_split;
-pub mod error;
-pub mod gpu;
-pub mod list_feed;
-pub mod seam;
-pub mod settings;
-pub mod simd;
+// Checkpoints, benchmarks and the like are reached only through the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod board;
+mod carry_chain;
+mod checkpoint;
+mod color_split;
+mod counter;
+mod error;
+mod gpu;
+mod list_feed;
+mod measure;
+mod published;
+mod reference;
+mod run;
+mod seam;
+mod settings;
+mod simd;
+mod symmetric;
+mod text;
+mod workers;
+
+pub use board::{Flaw, Solution, Solutions, Square, check};
+pub use counter::{Count, Counter};
+pub use error::{Error, Result};
+pub use gpu::Backend;
+pub use run::{Cancel, Device, MethodKind as Method, Progress};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What this package's own command and benchmarks need beyond the API. It may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::board::{Size, place_all};
+    pub use crate::carry_chain::{CarryChain, Splitter, Triples, typical_source};
+    pub use crate::checkpoint::{Audit, Merged, Stored, merge};
+    pub use crate::gpu::{Pacer, adapters};
+    pub use crate::measure::*;
+    pub use crate::published::Published;
+    pub use crate::run::{
+        ChunkList, Counted, Event, Plan, Run, Selection, Shard, Summary, Target, Units, parse_range, ranges,
+    };
+    pub use crate::settings::{GpuSettings, Settings};
+    pub use crate::simd::InstructionSet;
+    pub use crate::text::decoded;
+}

@@ -111,13 +111,6 @@ pub struct Job<P> {
     pub piece: P,
 }
 
-/// What a search did, for methods that count it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effort {
-    pub items: u64,
-    pub steps: u64,
-}
-
 /// Where an engine gets its work and leaves its results. Any of its threads may call it.
 pub trait Feed<P>: Sync {
     /// The next job, without blocking. `None` means that the feed is dry.
@@ -129,7 +122,9 @@ pub trait Feed<P>: Sync {
     /// Reports a job that provably ran to its end, once.
     fn finish(&self, ticket: Ticket, subtotal: u128);
 
-    fn add_effort(&self, _effort: Effort) {}
+    /// Statistics, for methods that have work items and search steps.
+    fn add_items(&self, _ticket: Ticket, _items: u64) {}
+    fn add_steps(&self, _steps: u64) {}
 
     /// Whether to drop the open jobs and return. Cheap enough to ask every millisecond.
     fn stopped(&self) -> bool;

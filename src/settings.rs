@@ -33,6 +33,27 @@ pub struct GpuSettings {
 impl Settings {
     /// Leaves room under 2 GB for the program itself and a GPU driver.
     pub const DEFAULT_MEMORY: u64 = 1_700_000_000;
+
+    /// The flags that set what differs from the defaults, as far as they bear on a GPU or on the CPU.
+    pub fn overrides(&self, on_gpu: bool) -> Vec<String> {
+        let (default, gpu) = (Self::default(), &self.gpu);
+        let mut flags = vec![
+            (self.threads != default.threads).then(|| format!("--threads {}", self.threads)),
+            (self.memory != default.memory).then(|| format!("--memory {}B", self.memory)),
+        ];
+        if on_gpu {
+            flags.extend([
+                gpu.workgroup_size.map(|size| format!("--workgroup-size {size}")),
+                gpu.lanes.map(|lanes| format!("--lanes {lanes}")),
+                gpu.step_budget.map(|steps| format!("--step-budget {steps}")),
+                gpu.shader_checks.then(|| "--shader-checks".into()),
+            ]);
+        } else {
+            let set = self.instruction_set;
+            flags.push((set != default.instruction_set).then(|| format!("--simd {set}")));
+        }
+        flags.into_iter().flatten().collect()
+    }
 }
 
 impl Default for Settings {

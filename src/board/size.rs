@@ -30,6 +30,11 @@ impl Size {
     pub(crate) const fn all_lines(self) -> u32 {
         u32::MAX >> (32 - self.0)
     }
+
+    /// Twice the distance of a row or column from the center.
+    pub(crate) const fn off_center(self, line: u32) -> u32 {
+        (2 * line + 1).abs_diff(self.0)
+    }
 }
 
 impl fmt::Display for Size {

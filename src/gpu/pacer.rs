@@ -33,6 +33,11 @@ impl Pacer {
         self.forced.unwrap_or(self.budget)
     }
 
+    /// The budget that would meet the target time, even if another one is forced.
+    pub fn paced_budget(&self) -> u32 {
+        self.budget
+    }
+
     /// Learns that a submission with `budget` took `elapsed` while its lanes were busy for the
     /// fraction `load` of it. A mostly idle one says nothing about how long a full one would take.
     pub fn observe(&mut self, budget: u32, elapsed: Duration, load: f64) {

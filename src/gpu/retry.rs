@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Gpu;
 use crate::error::{Error, Result};
-use crate::seam::{Effort, Feed, Job, Ticket};
+use crate::seam::{Feed, Job, Ticket};
 
 /// A rate and not a total, so that a rare glitch cannot end a run of weeks.
 const MOST_RETRIES: usize = 4;
@@ -94,8 +94,12 @@ impl<P: Clone + Send> Feed<P> for Replay<'_, P> {
         self.feed.finish(ticket, subtotal);
     }
 
-    fn add_effort(&self, effort: Effort) {
-        self.feed.add_effort(effort);
+    fn add_items(&self, ticket: Ticket, items: u64) {
+        self.feed.add_items(ticket, items);
+    }
+
+    fn add_steps(&self, steps: u64) {
+        self.feed.add_steps(steps);
     }
 
     fn stopped(&self) -> bool {

@@ -1,5 +1,9 @@
 //! Run-time choice of vector instructions, so that one portable binary is fast everywhere.
 
+pub mod words;
+#[cfg(target_arch = "x86_64")]
+pub mod words_x86;
+
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

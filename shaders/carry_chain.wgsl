@@ -1,0 +1,187 @@
+// Counts the completions of work items by iterative backtracking on bitboards.
+//
+// Lanes are persistent: each takes the next item from a ring buffer whenever it finishes one, stops
+// when the step budget is spent, and resumes from `lanes` in the next dispatch. Every pass of the
+// one search loop places a queen, so the lanes of a wave stay together. The row to fill next is the
+// one with the fewest free squares among the next SCANNED rows of the item's own order.
+//
+// The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and RING_CAPACITY, and one of
+// the `diagonals_*.wgsl` files. `control.argument` is the number of items uploaded so far.
+
+// Each further row costs 7 to 10 instructions a step. Going from 4 to 5 saves 10% of the steps at
+// N = 18 and 17% at N = 22; a sixth saves 4% and 9%, and would not fit the window's word.
+const SCANNED = 5u;
+const ROW_MASK = (1u << ROW_BITS) - 1u;
+
+// Words of the report. A slot is a batch of items: how many finished, then their weighted count.
+const ITEMS_TAKEN = 0u;
+const STEPS = 1u;
+const FIRST_SLOT = 3u;
+const SLOT_WORDS = 3u;
+
+// Twin of `carry_chain::gpu::item::Item`, which explains the packing.
+struct Item {
+    diagonals: vec4<u32>,
+    closed_columns: u32,
+    window: u32,
+    later_rows: u32,
+    tag: u32,
+}
+
+// Five or seven words. Either is odd, so neighbouring lanes' frames never share a memory bank.
+struct Node {
+    diagonals: Diagonals,
+    // Bits that are not columns of the board count as closed.
+    closed_columns: u32,
+    // Fields of ROW_BITS: the row being filled, then the SCANNED rows that may follow it.
+    window: u32,
+    // The squares of that row not yet tried.
+    candidates: u32,
+}
+
+// A zeroed lane is NEW. A WAITING one has claimed a place in the ring that is not yet filled.
+const NEW = 0u;
+const WAITING = 1u;
+const SEARCHING = 2u;
+
+struct Lane {
+    status: u32,
+    claim: u32,
+    later_rows: u32,
+    tag: u32,
+    depth: u32,
+    node: Node,
+    stack: array<Node, DEPTH>,
+}
+
+@group(0) @binding(2) var<storage, read> ring: array<Item>;
+@group(0) @binding(3) var<storage, read_write> claims: atomic<u32>;
+@group(0) @binding(4) var<storage, read_write> lanes: array<Lane>;
+
+// Indexed by level * WORKGROUP_SIZE + lane. Only nodes with candidates left are kept.
+var<workgroup> stack: array<Node, DEPTH * WORKGROUP_SIZE>;
+
+fn blocked_squares(node: Node, row: u32) -> u32 {
+    return with_attacked(node.closed_columns, node.diagonals, row);
+}
+
+// Ranks the row in one field of the window: more blocked squares first, then the earlier field.
+// Near a leaf the last fields hold no row. `cursor` then lowers their rank by ROW_BITS squares or
+// more, which is enough, since a real row has fewer than SCANNED free squares by then.
+fn rank(node: Node, field: u32, cursor: u32) -> u32 {
+    let offset = field * ROW_BITS;
+    let blocked = countOneBits(blocked_squares(node, row_at(node.window, offset)));
+    let held = offset + CURSOR_BIAS;
+    let presence = select(min(cursor, held), held, field == 1u);
+    return ((blocked + presence) << 5u) + (((64u - held) << 5u) + 31u - offset);
+}
+
+// Picks the next row of a node that has just gained a queen, and refills the window.
+fn choose_row(parent: Node, later_rows: u32, tag: u32) -> Node {
+    var node = parent;
+    // Grows with the open rows, and so is also the place in `later_rows` of the row that enters.
+    let cursor = 32u * ROW_BITS + CURSOR_BIAS - ROW_BITS * countOneBits(node.closed_columns);
+    let best = max(
+        max(max(rank(node, 1u, cursor), rank(node, 2u, cursor)), rank(node, 3u, cursor)),
+        max(rank(node, 4u, cursor), rank(node, 5u, cursor)),
+    );
+    let offset = ~best & 31u;
+    let row = row_at(node.window, offset);
+    node.candidates = ~blocked_squares(node, row);
+
+    let earlier = (1u << offset) - 1u;
+    let others = (node.window & earlier) | ((node.window >> ROW_BITS) & ~earlier);
+    let entering = entering_row(later_rows, tag, cursor) & ROW_MASK;
+    node.window = insertBits(others, row, 0u, ROW_BITS) | (entering << (SCANNED * ROW_BITS));
+    return node;
+}
+
+fn slot_of(tag: u32) -> u32 {
+    return FIRST_SLOT + SLOT_WORDS * (tag >> 16u);
+}
+
+// Cannot overflow: a lane finds at most one solution a step, and budgets stay under 2^23.
+fn report_solutions(tag: u32, found: u32) {
+    if found != 0u {
+        report_add_wide(slot_of(tag) + 1u, found * ((tag >> 12u) & 15u));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invocation_index) bottom: u32) {
+    let id = global.x;
+    var status = lanes[id].status;
+    var claim = lanes[id].claim;
+    var later_rows = lanes[id].later_rows;
+    var tag = lanes[id].tag;
+    var node = lanes[id].node;
+    var top = bottom;
+    let saved_depth = lanes[id].depth;
+    for (var level = 0u; level < saved_depth; level++) {
+        stack[top] = lanes[id].stack[level];
+        top += WORKGROUP_SIZE;
+    }
+
+    var found = 0u;
+    var items_taken = 0u;
+    // Queens placed, those that complete a board not counted.
+    var steps = control.step_budget;
+    for (var passes_left = control.step_budget; passes_left != 0u; passes_left--) {
+        if node.candidates == 0u {
+            if top != bottom {
+                top -= WORKGROUP_SIZE;
+                node = stack[top];
+            } else {
+                if status == SEARCHING {
+                    report_add(slot_of(tag), 1u);
+                    report_solutions(tag, found);
+                    steps -= found;
+                    found = 0u;
+                }
+                if status != WAITING {
+                    claim = atomicAdd(&claims, 1u);
+                }
+                // Signed, because both counters wrap.
+                if bitcast<i32>(claim - control.argument) >= 0 {
+                    status = WAITING;
+                    steps -= passes_left;
+                    break;
+                }
+                let item = ring[claim % RING_CAPACITY];
+                status = SEARCHING;
+                items_taken++;
+                later_rows = item.later_rows;
+                tag = item.tag;
+                node = Node(unpack_diagonals(item.diagonals), item.closed_columns, item.window, 0u);
+                node.candidates = ~blocked_squares(node, row_at(node.window, 0u));
+            }
+        }
+
+        let queen = node.candidates & (0u - node.candidates);
+        node.candidates ^= queen;
+        if node.candidates != 0u {
+            stack[top] = node;
+            top += WORKGROUP_SIZE;
+        }
+        node.closed_columns |= queen;
+        node.diagonals = with_queen(node.diagonals, row_at(node.window, 0u), queen);
+        found += u32(node.closed_columns == 0xffffffffu);
+        node = choose_row(node, later_rows, tag);
+    }
+
+    let depth = top / WORKGROUP_SIZE;
+    for (var level = 0u; level < depth; level++) {
+        lanes[id].stack[level] = stack[level * WORKGROUP_SIZE + bottom];
+    }
+    lanes[id].status = status;
+    lanes[id].claim = claim;
+    lanes[id].later_rows = later_rows;
+    lanes[id].tag = tag;
+    lanes[id].depth = depth;
+    lanes[id].node = node;
+
+    report_solutions(tag, found);
+    report_add(ITEMS_TAKEN, items_taken);
+    report_add_wide(STEPS, steps - found);
+    sign_off();
+}

@@ -1,0 +1,80 @@
+//! A partly filled board, as the four bit sets that a search needs.
+
+use super::Size;
+
+/// The positions of the set bits, lowest first.
+pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros())?;
+        set &= set - 1;
+        Some(lowest)
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub open_rows: u32,
+    pub open_columns: u32,
+    /// Bit `31 + column - row` of each queen.
+    pub differences: u64,
+    /// Bit `column + row` of each queen.
+    pub sums: u64,
+}
+
+impl Position {
+    pub const fn empty(size: Size) -> Self {
+        Self { open_rows: size.all_lines(), open_columns: size.all_lines(), differences: 0, sums: 0 }
+    }
+
+    #[inline]
+    pub fn rows_left(&self) -> u32 {
+        self.open_rows.count_ones()
+    }
+
+    /// The columns in which an open row can take a queen.
+    #[inline]
+    pub fn free_squares(&self, row: u32) -> u32 {
+        self.open_columns & !(self.differences >> (31 - row) | self.sums >> row) as u32
+    }
+
+    pub fn is_free(&self, row: u32, column: u32) -> bool {
+        self.open_rows >> row & self.free_squares(row) >> column & 1 == 1
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn with_queen(&self, row: u32, column: u32) -> Self {
+        debug_assert!(self.is_free(row, column));
+        Self {
+            open_rows: self.open_rows & !(1 << row),
+            open_columns: self.open_columns & !(1 << column),
+            differences: self.differences | 1 << (31 + column - row),
+            sums: self.sums | 1 << (column + row),
+        }
+    }
+
+    /// The queens of both positions, which may share some but must not attack each other.
+    #[inline]
+    #[must_use]
+    pub fn merged(&self, other: &Self) -> Self {
+        Self {
+            open_rows: self.open_rows & other.open_rows,
+            open_columns: self.open_columns & other.open_columns,
+            differences: self.differences | other.differences,
+            sums: self.sums | other.sums,
+        }
+    }
+
+    /// The open row with the fewest free squares, ties to the center. `None` on a full board.
+    #[inline]
+    pub fn tightest_row(&self, size: Size) -> Option<u32> {
+        let key = |row| self.free_squares(row).count_ones() << 10 | size.off_center(row) << 5 | row;
+        members(self.open_rows).map(key).min().map(|key| key & 31)
+    }
+
+    /// The positions with one more queen, in the tightest row. They share out this one's completions.
+    pub fn children(self, size: Size) -> impl Iterator<Item = Self> {
+        let squares = move |row| members(self.free_squares(row)).map(move |column| self.with_queen(row, column));
+        self.tightest_row(size).into_iter().flat_map(squares)
+    }
+}

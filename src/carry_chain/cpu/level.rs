@@ -1,0 +1,175 @@
+//! One level of the search: the nodes that have the same number of open rows, and the step that
+//! places a queen in many of them at once. Equal row counts make that step free of branches.
+
+use crate::simd::words::{Isa, Words};
+
+/// Nodes advanced together. More spreads the cost of a call; fewer keeps the busy levels in cache.
+pub const BATCH: usize = 128;
+/// A level is swept once it has a batch, and a sweep adds at most a batch; then one vector of slack.
+const CAPACITY: usize = 2 * BATCH + 16;
+
+/// The fields of a node. The first two diagonals and row words serve the one-word layout.
+pub const CANDIDATES: usize = 0;
+pub const CLOSED_COLUMNS: usize = 1;
+pub const DIAGONALS: usize = 2;
+/// The row being filled, then the other open rows, packed as [`row_offset`] says.
+pub const ROWS: usize = 6;
+pub const FIELDS: usize = 9;
+
+/// The bit at which the `index`-th row starts, counting through words that it never straddles.
+#[inline(always)]
+pub const fn row_offset(row_bits: u32, index: u32) -> u32 {
+    let per_word = 32 / row_bits;
+    index / per_word * 32 + index % per_word * row_bits
+}
+
+#[repr(align(64))]
+pub struct Level {
+    fields: [[u32; CAPACITY]; FIELDS],
+    pub len: usize,
+}
+
+impl Level {
+    pub fn new() -> Self {
+        Self { fields: [[0; CAPACITY]; FIELDS], len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, node: [u32; FIELDS]) {
+        for (field, value) in self.fields.iter_mut().zip(node) {
+            field[self.len] = value;
+        }
+        self.len += 1;
+    }
+}
+
+/// The constants of one layout (`WIDE` is two words) at one level (`LEFT` open rows).
+#[derive(Clone, Copy)]
+pub struct Sweep<I, const WIDE: bool, const LEFT: u32>(pub I);
+
+type Node<I> = [<I as Isa>::Words; FIELDS];
+
+impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
+    const ROW_BITS: u32 = if WIDE { 5 } else { 4 };
+    const ROW_MASK: u32 = (1 << Self::ROW_BITS) - 1;
+    const DIAGONAL_WORDS: usize = if WIDE { 4 } else { 2 };
+
+    const fn row_words(rows: u32) -> usize {
+        rows.div_ceil(32 / Self::ROW_BITS) as usize
+    }
+
+    const fn is_used(field: usize, rows: u32) -> bool {
+        field < DIAGONALS + Self::DIAGONAL_WORDS || field >= ROWS && field < ROWS + Self::row_words(rows)
+    }
+
+    /// Tries one candidate in each of the last `count` nodes of `level`. Those with more candidates
+    /// stay, and live children go to `below`. Returns the boards completed, if two rows were open.
+    #[inline(always)]
+    pub fn run(self, level: &mut Level, below: &mut Level, count: usize) -> u64 {
+        let end = level.len;
+        // A last, partial vector is filled with nodes that have nothing to try.
+        level.fields[CANDIDATES][end..][..I::Words::LANES].fill(0);
+        let (mut kept, mut born, mut solutions) = (end - count, below.len, 0);
+        let mut start = kept;
+        while start < end {
+            let mut node = [self.0.splat(0); FIELDS];
+            for (field, words) in node.iter_mut().enumerate() {
+                if Self::is_used(field, LEFT) {
+                    *words = self.0.load(&level.fields[field][start..]);
+                }
+            }
+            let queen = node[CANDIDATES] & (self.0.splat(0) - node[CANDIDATES]);
+            node[CANDIDATES] = node[CANDIDATES] ^ queen;
+            Self::store(&node, node[CANDIDATES].nonzero(), LEFT, level, &mut kept);
+
+            self.place(&mut node, queen);
+            self.choose_row(&mut node);
+            let alive = node[CANDIDATES].nonzero() & queen.nonzero();
+            if LEFT == 2 {
+                solutions += u64::from(alive.count_ones());
+            } else {
+                Self::store(&node, alive, LEFT - 1, below, &mut born);
+            }
+            start += I::Words::LANES;
+        }
+        (level.len, below.len) = (kept, born);
+        solutions
+    }
+
+    #[inline(always)]
+    fn store(node: &Node<I>, keep: u32, rows: u32, level: &mut Level, len: &mut usize) {
+        for (field, words) in node.iter().enumerate() {
+            if Self::is_used(field, rows) {
+                words.store_kept(keep, &mut level.fields[field][*len..]);
+            }
+        }
+        *len += keep.count_ones() as usize;
+    }
+
+    /// Twin of `with_queen` in the shaders.
+    #[inline(always)]
+    fn place(self, node: &mut Node<I>, queen: I::Words) {
+        let near = node[ROWS] & self.0.splat(Self::ROW_MASK);
+        let far = near ^ self.0.splat(Self::ROW_MASK);
+        let marks = if WIDE {
+            [queen.shift_left(far), queen.shift_right(near), queen.shift_left(near), queen.shift_right(far)]
+        } else {
+            [queen.shift_right(near), queen.shift_right(far), queen, queen]
+        };
+        node[CLOSED_COLUMNS] = node[CLOSED_COLUMNS] | queen;
+        for word in 0..Self::DIAGONAL_WORDS {
+            node[DIAGONALS + word] = node[DIAGONALS + word] | marks[word];
+        }
+    }
+
+    /// Twin of `blocked_squares` in the shader.
+    #[inline(always)]
+    fn blocked_squares(self, node: &Node<I>, near: I::Words) -> I::Words {
+        let far = near ^ self.0.splat(Self::ROW_MASK);
+        let used = &node[DIAGONALS..ROWS];
+        let attacked = if WIDE {
+            used[0].shift_right(far) | used[1].shift_left(near) | used[2].shift_right(near) | used[3].shift_left(far)
+        } else {
+            used[0].shift_left(near) | used[1].shift_left(far)
+        };
+        node[CLOSED_COLUMNS] | attacked
+    }
+
+    /// Moves the open row with the fewest free squares to the front, over the one just filled.
+    #[inline(always)]
+    fn choose_row(self, node: &mut Node<I>) {
+        let isa = self.0;
+        let (row_mask, ones) = (isa.splat(Self::ROW_MASK), isa.splat(u32::MAX));
+        let mut best = isa.splat(0);
+        macro_rules! rank_rows {
+            ($($index:literal)+) => {$(
+                if $index < LEFT {
+                    let offset = const { row_offset(Self::ROW_BITS, $index) };
+                    let row = node[ROWS + offset as usize / 32].shift_right(isa.splat(offset % 32)) & row_mask;
+                    best = best.max(self.blocked_squares(node, row).ones_times_256() | isa.splat(255 - offset));
+                }
+            )+};
+        }
+        // Written out, because the compiler gives up unrolling a loop this long.
+        rank_rows!(1 2 3 4 5 6 7 8 9 10 11 12 13);
+        let offset = (best ^ ones) & isa.splat(255);
+
+        let words = Self::row_words(LEFT);
+        let mut row = isa.splat(0);
+        for word in 0..words {
+            let first_bit = isa.splat(32 * word as u32);
+            let rows = node[ROWS + word];
+            row = row | rows.shift_right(offset - first_bit);
+            let mut moved = rows.shift_right(isa.splat(Self::ROW_BITS));
+            if word + 1 < words {
+                let last_field = row_offset(Self::ROW_BITS, 32 / Self::ROW_BITS - 1);
+                moved = moved | (node[ROWS + word + 1] & row_mask).shift_left(isa.splat(last_field));
+            }
+            let from_chosen_on = ones.shift_left(offset.max(first_bit) - first_bit);
+            node[ROWS + word] = rows ^ ((rows ^ moved) & from_chosen_on);
+        }
+        row = row & row_mask;
+        node[ROWS] = (node[ROWS] & (row_mask ^ ones)) | row;
+        node[CANDIDATES] = self.blocked_squares(node, row) ^ ones;
+    }
+}

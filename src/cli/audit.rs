@@ -1,0 +1,65 @@
+//! `nqueens audit`
+
+use std::path::PathBuf;
+
+use nqueens::internal::{Audit, Stored, Target};
+use nqueens::{Device, Result};
+
+use super::options::{DeviceOptions, only, up_to};
+use super::progress::ProgressView;
+use super::{Exit, output};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Here `auto` means the device that computed the least of the file.
+
+Example:
+  nqueens audit q22.ckpt --sample 100 --seed 7 --device cpu")]
+pub struct Args {
+    /// A checkpoint file; units that disagree are marked in it as suspect
+    file: PathBuf,
+    /// Units to compute again
+    #[arg(long, value_name = "COUNT", default_value = "16", value_parser = up_to::<1_000_000_000>)]
+    sample: u32,
+    /// Picks the sample
+    #[arg(long, value_name = "S", default_value = "0")]
+    seed: u64,
+    /// Compute exactly these units again
+    #[arg(long, value_name = "NUMBERS", value_delimiter = ',', conflicts_with_all = ["sample", "seed"])]
+    unit: Vec<u32>,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let stored = &Stored::read(&args.file)?;
+    stored.notes().for_each(output::note);
+    let (target, settings) = (&args.auditor(stored)?, &args.device.settings()?);
+    let mut view = ProgressView::new("Audit".into(), false);
+    let audit = Audit { stored, sample: args.sample as usize, seed: args.seed, units: &args.unit, target, settings };
+    let audited = audit.run(&mut |event| view.show(event))?;
+    drop(view);
+
+    let mut lines = String::new();
+    for (entry, found) in &audited.disagreements {
+        let (unit, held, worker) = (entry.unit, entry.subtotal, stored.name_worker(entry));
+        lines +=
+            &output::printable(&format!("unit {unit}: the file has {held} by {worker}, and the audit found {found}"));
+        lines += "\n";
+    }
+    let (wrong, checked, name) = (audited.disagreements.len(), audited.checked, output::printable(&target.label()));
+    let printed = output::print_line(format_args!("{lines}{} of {checked} units agree on {name}", checked - wrong));
+    Ok(super::conclude(if wrong == 0 { Exit::Done } else { Exit::Wrong }, printed))
+}
+
+impl Args {
+    fn auditor(&self, stored: &Stored) -> Result<Target> {
+        if self.device.devices != [Device::Auto] {
+            return only(self.device.targets(false)?, "audit");
+        }
+        let mut candidates = self.device.select(&[Device::All])?.targets;
+        // A software adapter is slow, but it is other code than the CPU's. There may be none.
+        candidates.extend(self.device.select(&[Device::Gpu]).into_iter().flat_map(|found| found.targets));
+        Ok(stored.most_independent(&candidates).cloned().unwrap_or(Target::Cpu))
+    }
+}

@@ -1,0 +1,142 @@
+//! The command line: one file for each command, and the few pieces that they share.
+
+mod audit;
+mod bench;
+mod board_text;
+mod chart;
+mod check;
+mod compare;
+mod count;
+mod devices;
+mod estimate;
+mod list;
+mod merge;
+mod options;
+mod output;
+mod progress;
+mod sheet;
+mod signals;
+mod status;
+mod summary;
+mod table;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use nqueens::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  nqueens count 8..15                     Count a range of boards
+  nqueens count 20 --method color-split   Use the method for large boards
+  nqueens count 8 --place b4,d5           Complete a partly filled board
+  nqueens list 8 --unique --format board  Draw the 12 classes of N = 8
+  nqueens verify 1..32                    Check this GPU against the reference
+  nqueens bench --output mine.json        Benchmark it, and save the report
+
+Exit codes:
+  0 done   1 a wrong count or board   2 bad input   3 a device or file failed
+  4 units missing   129, 130, 143 stopped by a signal";
+
+/// An exact N-Queens counter for any GPU or CPU
+#[derive(Parser)]
+#[command(name = "nqueens", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the solutions of one board or a range of them
+    Count(count::Args),
+    /// Check a device against the reference solver
+    Verify(verify::Args),
+    /// List the GPU adapters
+    Devices(devices::Args),
+    /// Time a fixed workload, for a score that compares across devices
+    Bench(bench::Args),
+    /// Rank saved benchmark reports
+    Compare(compare::Args),
+    /// Predict a count's time and total from a sample of its work
+    Estimate(estimate::Args),
+    /// Show the progress of checkpoint files
+    Status(status::Args),
+    /// Combine checkpoint files into a total
+    Merge(merge::Args),
+    /// Recompute a sample of a checkpoint's units and compare
+    Audit(audit::Args),
+    /// Print or draw the solutions themselves
+    List(list::Args),
+    /// Say whether boards are valid
+    Check(check::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(nqueens completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The exit codes, but for those of signals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Wrong = 1,
+    BadInput = 2,
+    Failed = 3,
+    UnitsMissing = 4,
+}
+
+impl Exit {
+    /// Of two outcomes, the one to exit with: a wrong result before all else, then the first failure.
+    fn or(self, later: Self) -> Self {
+        if self == Self::Done || later == Self::Wrong { later } else { self }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Count(args) => count::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Devices(args) => devices::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Estimate(args) => estimate::run(&args),
+        Command::Status(args) => status::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Audit(args) => audit::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Completions { shell } => completions(shell),
+    };
+    ExitCode::from(match outcome {
+        Ok(exit) => exit as u8,
+        Err(Error::Cancelled) => signals::exit_code(),
+        Err(error) => report(&error) as u8,
+    })
+}
+
+/// Prints an error, and returns the exit code that it calls for.
+fn report(error: &Error) -> Exit {
+    if output::is_closed_pipe(error) {
+        return Exit::Done;
+    }
+    output::say("error", error);
+    match error {
+        Error::Miscount(_) => Exit::Wrong,
+        Error::Input(_) => Exit::BadInput,
+        _ => Exit::Failed,
+    }
+}
+
+/// The exit code of a command that has its verdict and tried to print it. A reader that left early
+/// must not turn a bad verdict into success.
+fn conclude(verdict: Exit, printed: Result<()>) -> Exit {
+    verdict.or(printed.map_or_else(|error| report(&error), |()| Exit::Done))
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "nqueens", &mut script);
+    output::print(String::from_utf8_lossy(&script))?;
+    Ok(Exit::Done)
+}

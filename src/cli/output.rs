@@ -1,0 +1,76 @@
+//! Writing to stdout and stderr without ever panicking, and the wording of times.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use nqueens::{Error, Result};
+
+pub fn print(text: impl Display) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    write!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(stdout_failed)
+}
+
+pub fn print_line(text: impl Display) -> Result<()> {
+    print(format_args!("{text}\n"))
+}
+
+pub fn stdout_failed(source: io::Error) -> Error {
+    Error::File { path: "standard output".into(), source }
+}
+
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::File { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes a labelled line to stderr. A terminal that has closed must not end a run, so it cannot fail.
+pub fn say(label: &str, text: impl Display) {
+    let _ = io::stderr().write_all(format!("{label}: {text}\n").as_bytes());
+}
+
+pub fn note(text: impl Display) {
+    say("note", text);
+}
+
+pub fn write_file(path: &Path, text: &str) -> Result<()> {
+    std::fs::write(path, text).map_err(|source| Error::File { path: path.to_owned(), source })
+}
+
+/// Text from a driver or a file, made safe for a terminal and for XML, which has no escape for these.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// A time in the one or two units that suit it.
+pub fn duration(seconds: f64) -> String {
+    const YEAR: f64 = 365.25 * 86_400.0;
+    let whole = seconds.round() as u64;
+    match whole {
+        0..10 => format!("{seconds:.2} s"),
+        10..60 => format!("{seconds:.1} s"),
+        60..3_600 => format!("{} min {:02} s", whole / 60, whole % 60),
+        3_600..86_400 => format!("{} h {:02} min", whole / 3_600, whole / 60 % 60),
+        _ if seconds < YEAR => format!("{} d {:02} h", whole / 86_400, whole / 3_600 % 24),
+        _ => format!("{:.1} years", seconds / YEAR),
+    }
+}
+
+/// A percentage with enough digits to move even when a run is a millionth done. It rounds down.
+pub fn percent(fraction: f64) -> String {
+    let value = 100.0 * fraction;
+    let decimals = if value > 0.0 { (1.0 - value.log10().floor()).clamp(1.0, 12.0) as i32 } else { 1 };
+    let scale = 10f64.powi(decimals);
+    format!("{:.*}%", decimals as usize, (value * scale + 1e-6).floor() / scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_and_percentages_read_well() {
+        let times = [0.004, 12.34, 59.7, 3_725.0, 200_000.0, 1e8].map(duration);
+        assert_eq!(times, ["0.00 s", "12.3 s", "1 min 00 s", "1 h 02 min", "2 d 07 h", "3.2 years"]);
+        assert_eq!([0.0, 3.45e-7, 0.5, 0.99999, 1.0].map(percent), ["0.0%", "0.000034%", "50.0%", "99.9%", "100.0%"]);
+    }
+}

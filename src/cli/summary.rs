@@ -1,0 +1,122 @@
+//! The result of a count, as `count`, `merge` and `status` all print it.
+
+use clap::ValueEnum;
+use nqueens::internal::{Published, Summary};
+use nqueens::{Error, Method, Result};
+use serde_json::{Value, json};
+
+use super::output::duration;
+use super::table::{Align, Table, csv_line};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(clap::Args)]
+pub struct SummaryOptions {
+    /// How to print the results; JSON is one object a line
+    #[arg(long, value_enum, default_value = "table")]
+    pub format: Format,
+    /// Print the sum of each finished color-split chunk, to compare with published ones
+    #[arg(long)]
+    pub by_chunk: bool,
+}
+
+impl SummaryOptions {
+    pub fn check_method(&self, method: Method) -> Result<()> {
+        if self.by_chunk && method != Method::ColorSplit {
+            return Err(Error::Input(format!("--by-chunk is for color split, and this count is by {method}")));
+        }
+        Ok(())
+    }
+}
+
+const CSV_KEYS: [&str; 8] = ["n", "method", "complete", "total", "unique", "subtotal", "published", "seconds"];
+
+/// Prints summaries one after another, so its columns are sized by the largest board to come.
+pub struct Printer<'o> {
+    options: &'o SummaryOptions,
+    digits: usize,
+    has_header: bool,
+}
+
+impl<'o> Printer<'o> {
+    pub fn new(options: &'o SummaryOptions, largest: u32) -> Self {
+        Self { options, digits: largest.saturating_sub(8).max(8) as usize, has_header: false }
+    }
+
+    /// The next lines to print. `extra` is an object with the command's own JSON keys.
+    pub fn lines(&mut self, summary: &Summary, extra: Value) -> String {
+        let mut object = self.object(summary);
+        let (header, body) = match (self.options.format, self.options.by_chunk) {
+            (Format::Json, _) => {
+                extra.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
+                (String::new(), format!("{object}\n"))
+            }
+            (Format::Csv, false) => {
+                let cell = |key| match &object[key] {
+                    Value::Null => String::new(),
+                    Value::String(text) => text.clone(),
+                    other => other.to_string(),
+                };
+                (csv_line(&CSV_KEYS.map(String::from)), csv_line(&CSV_KEYS.map(cell)))
+            }
+            (Format::Csv, true) => {
+                let csv = chunk_table(summary).csv();
+                let (header, body) = csv.split_at(csv.find('\n').map_or(0, |end| end + 1));
+                (header.to_owned(), body.to_owned())
+            }
+            (Format::Table, true) => (String::new(), chunk_table(summary).text()),
+            (Format::Table, false) => self.table_lines(summary),
+        };
+        if std::mem::replace(&mut self.has_header, true) { body } else { header + &body }
+    }
+
+    fn object(&self, summary: &Summary) -> Value {
+        let text = |count: Option<u128>| count.map(|count| count.to_string());
+        let mut object = json!({
+            "n": summary.size.get(),
+            "method": summary.method,
+            "complete": summary.total.is_some(),
+            "total": text(summary.total),
+            "unique": text(summary.unique),
+            "subtotal": summary.subtotal.to_string(),
+            "published": summary.published,
+            "seconds": summary.elapsed.as_micros() as f64 / 1e6,
+        });
+        if self.options.by_chunk {
+            let chunk = |(chunk, sum): (&u32, &u128)| json!({ "chunk": chunk, "sum": sum.to_string() });
+            object["chunks"] = summary.chunk_sums.iter().map(chunk).collect();
+        }
+        object
+    }
+
+    fn table_lines(&self, summary: &Summary) -> (String, String) {
+        let (n, width, time) = (summary.size.get(), self.digits, duration(summary.elapsed.as_secs_f64()));
+        let Some(total) = summary.total else {
+            let (subtotal, units) = (summary.subtotal, format!("{} of {}", summary.units_done, summary.units_wanted));
+            return (
+                format!(" N  {:>width$}  {:>11}  Units\n", "Subtotal", "Time"),
+                format!("{n:>2}  {subtotal:>width$}  {time:>11}  {units}\n"),
+            );
+        };
+        let unique = summary.unique.map_or("-".into(), |unique| unique.to_string());
+        let published =
+            if summary.published == Published::Mismatch { "MISMATCH".into() } else { summary.published.to_string() };
+        (
+            format!(" N  {:>width$}  {:>width$}  {:>11}  Published\n", "Total", "Unique", "Time"),
+            format!("{n:>2}  {total:>width$}  {unique:>width$}  {time:>11}  {published}\n"),
+        )
+    }
+}
+
+fn chunk_table(summary: &Summary) -> Table {
+    let row = |(chunk, sum): (&u32, &u128)| vec![summary.size.to_string(), chunk.to_string(), sum.to_string()];
+    Table::new(
+        &[("N", Align::Right), ("Chunk", Align::Right), ("Sum", Align::Right)],
+        summary.chunk_sums.iter().map(row),
+    )
+}

@@ -1,0 +1,152 @@
+//! Times passes over a method's fixed workload, and checks every one of them.
+//!
+//! The passes are one endless stream, so a large GPU has as many in flight as it needs and never
+//! drains between them. Time is cut into samples at the moments when passes end.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use super::BenchResult;
+use crate::error::{Error, Result};
+use crate::run::{MethodKind, Target, with_method};
+use crate::seam::{Feed, Job, Method, Ticket, Workload, signature};
+use crate::settings::Settings;
+
+/// The time is cut into this many samples, of which the first warms up.
+const SAMPLES: u32 = 8;
+/// A slow device goes on past its time until it has this many.
+const LEAST_SAMPLES: usize = 3;
+/// The spread above which a result is flagged.
+const NOISY_SPREAD: f64 = 0.05;
+
+pub fn bench(kind: MethodKind, target: &Target, settings: &Settings, duration: Duration) -> Result<BenchResult> {
+    with_method!(kind, M => bench_with(&M::workload(), kind, target, settings, duration))
+}
+
+fn bench_with<M: Method>(
+    workload: &Workload<M>,
+    method: MethodKind,
+    target: &Target,
+    settings: &Settings,
+    duration: Duration,
+) -> Result<BenchResult> {
+    let opened = Instant::now();
+    let mut engine = target.engine(&workload.method, settings)?;
+    let compile_seconds = opened.elapsed().as_secs_f64();
+
+    let timing = Mutex::new(Timing::new(Instant::now()));
+    let passes = Passes { workload, duration, handed_out: AtomicU64::new(0), timing, is_over: AtomicBool::new(false) };
+    engine.run(&passes)?;
+    let timing = passes.timing.into_inner().unwrap();
+    if let Some(wrong) = timing.wrong_signature {
+        return Err(Error::Miscount(format!(
+            "{} got a pass of {} wrong (signature {wrong:08x}, not {:08x}), so it has no score: run `nqueens verify`",
+            target.label(),
+            workload.name,
+            workload.signature
+        )));
+    }
+
+    let mut samples = timing.seconds_per_pass[1..].to_vec();
+    samples.sort_by(f64::total_cmp);
+    let median = (samples[(samples.len() - 1) / 2] + samples[samples.len() / 2]) / 2.0;
+    let spread = (samples[samples.len() - 1] - samples[0]) / median;
+    let info = target.info();
+    Ok(BenchResult {
+        device: info.name,
+        backend: info.backend,
+        driver: info.driver,
+        os: format!("{} {}", sysinfo::System::long_os_version().unwrap_or_default(), std::env::consts::ARCH),
+        version: crate::VERSION.into(),
+        method,
+        workload: workload.name.into(),
+        signature: format!("{:08x}", workload.signature),
+        score: timing.solutions_per_pass as f64 / median / 1e6,
+        seconds_per_pass: median,
+        spread,
+        noisy: spread > NOISY_SPREAD,
+        samples: samples.len(),
+        passes: timing.passes,
+        compile_seconds,
+        tuning: engine.tuning(),
+        overrides: settings.overrides(matches!(target, Target::Gpu(_))),
+    })
+}
+
+struct Timing {
+    started: Instant,
+    /// The subtotals so far of each pass that is under way.
+    open: HashMap<u64, Vec<Option<u128>>>,
+    passes: u64,
+    solutions_per_pass: u128,
+    sample_start: Instant,
+    passes_in_sample: u32,
+    seconds_per_pass: Vec<f64>,
+    wrong_signature: Option<u32>,
+}
+
+impl Timing {
+    fn new(started: Instant) -> Self {
+        Self {
+            started,
+            open: HashMap::new(),
+            passes: 0,
+            solutions_per_pass: 0,
+            sample_start: started,
+            passes_in_sample: 0,
+            seconds_per_pass: Vec::new(),
+            wrong_signature: None,
+        }
+    }
+
+    /// Returns whether the benchmark has all the samples that it wants.
+    fn end_pass(&mut self, duration: Duration) -> bool {
+        self.passes += 1;
+        self.passes_in_sample += 1;
+        let now = Instant::now();
+        if now - self.sample_start < duration / SAMPLES {
+            return false;
+        }
+        let seconds = (now - std::mem::replace(&mut self.sample_start, now)).as_secs_f64();
+        self.seconds_per_pass.push(seconds / f64::from(std::mem::take(&mut self.passes_in_sample)));
+        self.seconds_per_pass.len() > LEAST_SAMPLES && now - self.started >= duration
+    }
+}
+
+struct Passes<'w, M: Method> {
+    workload: &'w Workload<M>,
+    duration: Duration,
+    handed_out: AtomicU64,
+    timing: Mutex<Timing>,
+    is_over: AtomicBool,
+}
+
+impl<M: Method> Feed<M::Piece> for Passes<'_, M> {
+    fn next(&self) -> Option<Job<M::Piece>> {
+        let (number, pieces) = (self.handed_out.fetch_add(1, Ordering::Relaxed), &self.workload.pieces);
+        Some(Job { ticket: Ticket(number), piece: pieces[(number % pieces.len() as u64) as usize].clone() })
+    }
+
+    fn finish(&self, Ticket(number): Ticket, subtotal: u128) {
+        let pieces = self.workload.pieces.len();
+        let (pass, index) = (number / pieces as u64, (number % pieces as u64) as usize);
+        let mut timing = self.timing.lock().unwrap();
+        let subtotals = timing.open.entry(pass).or_insert_with(|| vec![None; pieces]);
+        subtotals[index] = Some(subtotal);
+        let Some(subtotals) = subtotals.iter().copied().collect::<Option<Vec<_>>>() else { return };
+        timing.open.remove(&pass);
+        timing.solutions_per_pass = subtotals.iter().sum();
+        if signature(&subtotals) != self.workload.signature {
+            timing.wrong_signature = Some(signature(&subtotals));
+        }
+        if timing.wrong_signature.is_some() || !self.stopped() && timing.end_pass(self.duration) {
+            self.is_over.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn stopped(&self) -> bool {
+        self.is_over.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,81 @@
+//! How a caller follows a run, and how it stops one.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Stops a count from any thread, within a fraction of a second. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that is not yet raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the count end with [`Error::Cancelled`](crate::Error::Cancelled).
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Cancel::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// How far a count has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// An estimate of the share of the work that is done, from 0 to 1.
+    pub fraction: f64,
+    /// The time spent so far.
+    pub elapsed: Duration,
+    /// An estimate of the time still needed, once there is enough to go by.
+    pub remaining: Option<Duration>,
+}
+
+pub enum Event {
+    /// About ten times a second.
+    Progress(Progress),
+    /// Something that the user should know, and that does not stop the run.
+    Note(String),
+}
+
+/// Turns costs done into [`Progress`].
+pub struct Meter {
+    whole: f64,
+    done_before: f64,
+    spent_before: Duration,
+    started: Instant,
+    /// When work was first seen, and how much. The rate counts from there, so that opening a device
+    /// and compiling shaders do not inflate the time remaining.
+    first_work: Option<(Instant, f64)>,
+}
+
+impl Meter {
+    pub fn new(whole: f64, done_before: f64, spent_before: Duration) -> Self {
+        Self { whole, done_before, spent_before, started: Instant::now(), first_work: None }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.spent_before + self.started.elapsed()
+    }
+
+    /// `done` is the cost done by this process.
+    pub fn read(&mut self, done: f64) -> Progress {
+        const ENOUGH_TO_GO_BY: Duration = Duration::from_millis(500);
+        if done > 0.0 {
+            self.first_work.get_or_insert((Instant::now(), done));
+        }
+        let left = (self.whole - self.done_before - done).max(0.0);
+        let remaining =
+            self.first_work.filter(|(when, _)| when.elapsed() > ENOUGH_TO_GO_BY).and_then(|(when, first)| {
+                Duration::try_from_secs_f64(when.elapsed().as_secs_f64() * left / (done - first)).ok()
+            });
+        let fraction = if self.whole > 0.0 { ((self.done_before + done) / self.whole).min(1.0) } else { 1.0 };
+        Progress { fraction, elapsed: self.elapsed(), remaining }
+    }
+}

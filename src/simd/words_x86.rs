@@ -1,0 +1,178 @@
+//! [`Words`] in AVX2 and AVX-512.
+//!
+//! SAFETY, for every block in this file: a token is made only after the processor was found to have
+//! its instructions, and a vector only from a token. Loads and stores go through slices that were
+//! first cut to the length of a vector.
+
+use std::arch::x86_64::*;
+
+use super::InstructionSet;
+use super::words::{Isa, KEPT_FIRST, Words, operators};
+
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+#[derive(Clone, Copy)]
+pub struct Avx2Words(__m256i);
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        InstructionSet::Avx2.is_available().then_some(Self(()))
+    }
+}
+
+operators! { Avx2Words:
+    BitAnd bitand |a, b| unsafe { _mm256_and_si256(a, b) };
+    BitOr bitor |a, b| unsafe { _mm256_or_si256(a, b) };
+    BitXor bitxor |a, b| unsafe { _mm256_xor_si256(a, b) };
+    Sub sub |a, b| unsafe { _mm256_sub_epi32(a, b) };
+}
+
+impl Isa for Avx2 {
+    type Words = Avx2Words;
+
+    #[inline(always)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Avx2Words {
+        Avx2Words(unsafe { _mm256_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[u32]) -> Avx2Words {
+        Avx2Words(unsafe { _mm256_loadu_si256(from[..8].as_ptr().cast()) })
+    }
+}
+
+impl Words for Avx2Words {
+    const LANES: usize = 8;
+
+    #[inline(always)]
+    fn shift_left(self, counts: Self) -> Self {
+        Self(unsafe { _mm256_sllv_epi32(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, counts: Self) -> Self {
+        Self(unsafe { _mm256_srlv_epi32(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(unsafe { _mm256_max_epu32(self.0, other.0) })
+    }
+
+    /// Looks each nibble up in a table, then adds the bytes of a lane with two multiply-adds.
+    #[inline(always)]
+    fn ones_times_256(self) -> Self {
+        unsafe {
+            let table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let nibble = _mm256_set1_epi8(15);
+            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(self.0, nibble));
+            let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble));
+            let halves = _mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(1));
+            Self(_mm256_madd_epi16(halves, _mm256_set1_epi16(256)))
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        let zero =
+            unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) };
+        zero as u32 ^ 255
+    }
+
+    #[inline(always)]
+    fn store_kept(self, keep: u32, to: &mut [u32]) {
+        unsafe {
+            let order = _mm256_loadu_si256(KEPT_FIRST[keep as usize % 256].as_ptr().cast());
+            _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(self.0, order));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Avx512(());
+
+#[derive(Clone, Copy)]
+pub struct Avx512Words(__m512i);
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        InstructionSet::Avx512.is_available().then_some(Self(()))
+    }
+}
+
+operators! { Avx512Words:
+    BitAnd bitand |a, b| unsafe { _mm512_and_si512(a, b) };
+    BitOr bitor |a, b| unsafe { _mm512_or_si512(a, b) };
+    BitXor bitxor |a, b| unsafe { _mm512_xor_si512(a, b) };
+    Sub sub |a, b| unsafe { _mm512_sub_epi32(a, b) };
+}
+
+impl Isa for Avx512 {
+    type Words = Avx512Words;
+
+    #[inline(always)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Avx512Words {
+        Avx512Words(unsafe { _mm512_set1_epi32(value as i32) })
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[u32]) -> Avx512Words {
+        Avx512Words(unsafe { _mm512_loadu_si512(from[..16].as_ptr().cast()) })
+    }
+}
+
+impl Words for Avx512Words {
+    const LANES: usize = 16;
+
+    #[inline(always)]
+    fn shift_left(self, counts: Self) -> Self {
+        Self(unsafe { _mm512_sllv_epi32(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, counts: Self) -> Self {
+        Self(unsafe { _mm512_srlv_epi32(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(unsafe { _mm512_max_epu32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn ones_times_256(self) -> Self {
+        Self(unsafe { _mm512_slli_epi32::<8>(_mm512_popcnt_epi32(self.0)) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        unsafe { _mm512_test_epi32_mask(self.0, self.0) }.into()
+    }
+
+    /// Compresses in a register: the form that writes to memory is microcoded on Zen 4.
+    #[inline(always)]
+    fn store_kept(self, keep: u32, to: &mut [u32]) {
+        unsafe {
+            _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), _mm512_mask_compress_epi32(self.0, keep as u16, self.0))
+        }
+    }
+}
