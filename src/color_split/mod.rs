@@ -6,6 +6,7 @@
 
 pub mod axis;
 mod cpu;
+mod gpu;
 pub mod lines;
 pub mod piece;
 mod probe;
@@ -23,7 +24,7 @@ use fastrand::Rng;
 pub use self::piece::Piece;
 use self::units::Units;
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Adapter;
 use crate::seam::{BoxedEngine, Method, Stratum, Workload};
 use crate::settings::Settings;
@@ -99,7 +100,7 @@ impl Method for ColorSplit {
         cpu::engine(self.size, settings)
     }
 
-    fn gpu_engine(&self, _adapter: &Adapter, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Err(Error::Device("color split has no GPU engine yet".into()))
+    fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Ok(Box::new(gpu::GpuEngine::new(self.size, adapter, settings)?))
     }
 }
