@@ -4,14 +4,14 @@
 //! queens use the rows R and the columns C number W(R, C) * B(~R, ~C), where W and B count the
 //! placements on one color alone.
 
-pub mod axis;
+mod axis;
 mod cpu;
 mod gpu;
-pub mod lines;
-pub mod piece;
+mod lines;
+mod piece;
 mod probe;
-pub mod quarter;
-pub mod row_set;
+mod quarter;
+mod row_set;
 mod sample;
 mod spread;
 mod tally;
@@ -61,6 +61,13 @@ impl Method for ColorSplit {
         self.units.piece(unit)
     }
 
+    fn cost(&self, unit: u32) -> f64 {
+        // Row sets cost about the same in every class that is not ruled out, but for their rectangles.
+        let piece = self.unit(unit);
+        let first = piece.row_sets().next().filter(|&row_set| spread::may_have_solutions(row_set));
+        piece.row_choices() as f64 * (0.01 + first.map_or(0.0, |row_set| row_set.rectangle_share()))
+    }
+
     fn chunk(&self, unit: u32) -> Option<u32> {
         Some(row_set::chunk(self.size, self.unit(unit).rows.white))
     }
@@ -83,7 +90,7 @@ impl Method for ColorSplit {
     }
 
     fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-        sample::draw(&self.units, fraction, rng)
+        sample::draw(self.size, &self.units, fraction, rng)
     }
 
     fn workload() -> Workload<Self> {

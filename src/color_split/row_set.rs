@@ -2,7 +2,7 @@
 //!
 //! The rules are those of SergeyChere/colorsplit-nqueens, so that chunk sums compare with its own.
 
-use super::lines::{Parity, complement, mirror};
+use super::lines::{Parity, complement, mirror, pack};
 use crate::board::Size;
 
 /// A chunk is named by this many of the last rows.
@@ -25,6 +25,15 @@ impl RowSet {
             let repeats = orbit.iter().filter(|&&image| image == rows).count() as u32;
             Self { size, rows, orbit_len: orbit.len() as u32 / repeats, invariant: invariant(size, rows) }
         })
+    }
+
+    /// The row set of the orbit that holds `rows`.
+    pub fn standing_for(size: Size, rows: u32) -> Self {
+        orbit(size, rows).into_iter().find_map(|image| Self::new(size, image)).expect("an orbit has a smallest set")
+    }
+
+    pub fn orbit_len(self) -> u32 {
+        self.orbit_len
     }
 
     pub fn size(self) -> Size {
@@ -56,6 +65,12 @@ impl RowSet {
     /// A column set has weight 0 if the [`key`] of either part is below this.
     pub fn threshold(self) -> u32 {
         (self.invariant >> self.size.get()) as u32
+    }
+
+    /// Roughly what share of the column sets reach the threshold.
+    pub fn rectangle_share(self) -> f64 {
+        let keys = 1u32 << ((self.size.get() - 1) / 2);
+        (1.0 - f64::from(pack(self.threshold(), Parity::Odd)) / f64::from(keys)).powi(2)
     }
 }
 

@@ -1,15 +1,107 @@
 //! Random samples of a board's work, for estimates.
+//!
+//! A large sample is whole units, which run as they do in a real count. A few units would say
+//! little, so a small sample is single row sets from all over the board, or a part of one.
 
 use fastrand::Rng;
 
+use super::lines::{Parity, Pattern, binomial, members, white_count};
 use super::piece::Piece;
+use super::row_set::RowSet;
 use super::units::Units;
+use crate::board::Size;
 use crate::seam::Stratum;
 
+const FEWEST_UNITS: f64 = 32.0;
+/// A part keeps all even columns until it is down to this many odd column sets, since the engines
+/// lose speed when the even ones are cut.
+const FEWEST_ODD_SETS: usize = 128;
+
+pub fn draw(size: Size, units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+    if fraction >= 1.0 || fraction * f64::from(units.count()) >= FEWEST_UNITS {
+        return vec![whole_units(units, fraction, rng)];
+    }
+    let sets = class_sizes(size).sum::<u64>();
+    let wanted = fraction * sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
+    let draws = (wanted.round() as u64).clamp(1, sets);
+    let mut strata: Vec<Stratum<Piece>> = Vec::new();
+    for draw in 0..draws {
+        // Classes differ the most, so each draw keeps to its own stretch of them.
+        let row_set = random_row_set(size, (draw * sets + rng.u64(..sets)) / draws, rng);
+        let (piece, share) = random_part(row_set, wanted, rng);
+        let scale = sets as f64 / (draws * u64::from(row_set.orbit_len())) as f64 / share;
+        match strata.last_mut().filter(|last| last.scale == scale && last.pieces.len() < cached_row_sets(size)) {
+            Some(last) => last.pieces.push(piece),
+            None => strata.push(Stratum { pieces: vec![piece], scale }),
+        }
+    }
+    strata.into_iter().flat_map(|stratum| cold_and_warm(size, stratum)).collect()
+}
+
 /// Takes one unit at random from each run of consecutive ones.
-pub fn draw(units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-    let run = (fraction.recip().round() as u32).clamp(1, units.count());
+fn whole_units(units: &Units, fraction: f64, rng: &mut Rng) -> Stratum<Piece> {
+    let run = (fraction.recip().round() as u32).max(1);
     let drawn = (0..units.count()).step_by(run as usize).map(|first| first + rng.u32(..run));
     let pieces = drawn.filter(|&unit| unit < units.count()).map(|unit| units.piece(unit)).collect();
-    vec![Stratum { pieces, scale: run.into() }]
+    Stratum { pieces, scale: run.into() }
+}
+
+/// How many sets of rows each class has, counting every member of an orbit.
+fn class_sizes(size: Size) -> impl Iterator<Item = u64> {
+    let choices = move |odd_count, parity: Parity| {
+        binomial(parity.lines(size).count_ones(), white_count(size, odd_count, parity))
+    };
+    (0..=size.get() / 2).map(move |odd_count| choices(odd_count, Parity::Even) * choices(odd_count, Parity::Odd))
+}
+
+/// The row set that stands for a random set of rows from the class that holds this rank.
+fn random_row_set(size: Size, rank: u64, rng: &mut Rng) -> RowSet {
+    let ends = class_sizes(size).scan(0, |end, class_size| {
+        *end += class_size;
+        Some(*end)
+    });
+    let odd_count = ends.take_while(|&end| end <= rank).count() as u32;
+    let rows = Parity::BOTH.map(|parity| {
+        let mut lines: Vec<u32> = members(parity.lines(size)).collect();
+        rng.shuffle(&mut lines);
+        lines[..white_count(size, odd_count, parity) as usize].iter().map(|line| 1 << line).sum::<u32>()
+    });
+    RowSet::standing_for(size, rows[0] | rows[1])
+}
+
+/// The part around a random cell that has at most `wanted` times an average row set's cells, and the
+/// chance of drawing it. Which column is decided next never depends on the cell, so parts are disjoint.
+fn random_part(row_set: RowSet, wanted: f64, rng: &mut Rng) -> (Piece, f64) {
+    let size = row_set.size();
+    let mut piece = Piece::new(size, Pattern::exactly(row_set.rows()), row_set.odd_count());
+    if wanted >= 1.0 {
+        return (piece, 1.0);
+    }
+    let axes = Parity::BOTH.map(|parity| piece.axis(parity));
+    let mut sets = axes.each_ref().map(|axis| axis.sets()[..axis.reach(row_set).len].to_vec());
+    let cells = |sets: &[Vec<u32>; 2]| (sets[0].len() * sets[1].len()) as f64;
+    // The rectangle is half of the table on average.
+    let (all, most) = (cells(&sets), wanted * (axes[0].sets().len() * axes[1].sets().len()) as f64 / 2.0);
+    let cell = sets.iter().map(|sets| rng.choice(sets).expect("a row set's own cell is in its rectangle")).sum::<u32>();
+    while cells(&sets) > most.max(1.0) {
+        let cuts_odd = sets[1].len() > FEWEST_ODD_SETS.min(sets[0].len() / 4).max(1);
+        let parity = if cuts_odd { Parity::Odd } else { Parity::Even };
+        let columns = &mut piece.restriction.columns;
+        *columns = columns.decide(1 << (columns.open & parity.lines(size)).trailing_zeros(), cell);
+        sets[parity as usize].retain(|&set| columns.matches(set, parity.lines(size)));
+    }
+    (piece, cells(&sets) / all)
+}
+
+/// About how many unrelated row sets have their families in the default memory at once.
+fn cached_row_sets(size: Size) -> usize {
+    1 << 28u32.saturating_sub(size.get()).min(6)
+}
+
+/// A real count finds most families in the cache, but a lone row set has to build all four. So it is
+/// run twice, and the first run stands only for the share of row sets that build in a real count.
+/// The two scales add up to the stratum's, which keeps the total unbiased.
+fn cold_and_warm(size: Size, Stratum { pieces, scale }: Stratum<Piece>) -> [Stratum<Piece>; 2] {
+    let cold = scale / (2 * cached_row_sets(size)).min(16) as f64;
+    [Stratum { pieces: pieces.clone(), scale: cold }, Stratum { pieces, scale: scale - cold }]
 }

@@ -10,7 +10,7 @@ use crate::settings::Settings;
 const HELD_FAMILIES: u64 = 4;
 /// Besides those it has the search's output, a family being built, and the sieves' survivors.
 const PRIVATE_FAMILIES: u64 = 3;
-/// Keeps the number of lanes in a list, and so every cell, in range.
+/// Beyond this, the steps of a build that cannot be interrupted would delay a stop.
 const LARGEST_FAMILY: u64 = 1 << 30;
 /// For pair tables, axes, tasks and the stack.
 const SMALL_BYTES: u64 = 1 << 20;
@@ -48,7 +48,7 @@ impl Budget {
 /// What a thread needs whatever its families are: mostly the two tables of a batch.
 fn fixed_bytes(size: Size) -> u64 {
     let files = size.get().div_ceil(2);
-    2 * binomial(files, files / 2) * (BATCH * size_of::<u32>()) as u64 + SMALL_BYTES
+    2 * binomial(files, files / 2) * (BATCH * size_of::<u16>()) as u64 + SMALL_BYTES
 }
 
 /// Room for a family of a single list, which cannot be cut. Lists grow threefold with every file.

@@ -1,11 +1,12 @@
 //! What the two forms of a family share: their name, their size limit, and the search for them.
 
+use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
 use crate::color_split::piece::Restriction;
 use crate::color_split::quarter::{Placement, Quarter};
 
-/// The most rows of a quarter that has to be searched. [`super::super::spread`] rules out more.
+/// The most rows of a quarter that has to be searched. The spread bound rules out more.
 pub const MAX_ROWS: usize = 12;
 
 /// Names the lists of a quarter for one stretch of its axis.
@@ -70,7 +71,7 @@ impl Entry {
 pub fn search(key: &FamilyKey, axis: &[u32], limits: Limits, entries: &mut Vec<Entry>) -> Result<(), Unbuilt> {
     assert!(key.quarter.rows.count_ones() as usize <= MAX_ROWS, "a placement's code has no room for more rows");
     entries.clear();
-    let len = std::cell::Cell::new(0);
+    let len = Cell::new(0);
     let poll = || limits.check(len.get() * size_of::<Entry>()).map_or_else(ControlFlow::Break, ControlFlow::Continue);
     let visit = |placement| {
         entries.push(Entry::new(placement));

@@ -6,12 +6,13 @@ use super::simd::Simd;
 use super::sliced::{Node, Sliced};
 use super::streamed::Stream;
 use super::table::Table;
-use super::tile::{Rows, TILE_LANES, Tile, Workspace};
+use super::tile::{Rows, TILE_BYTES, Tile, Workspace};
 use crate::color_split::quarter::Quarter;
 
 /// The join asks whether to stop after sifting about this many placements.
 const PLACEMENTS_PER_POLL: usize = 1 << 18;
 
+#[derive(Debug)]
 pub struct Stopped;
 
 pub struct Join<'a, S: Simd> {
@@ -45,7 +46,7 @@ impl<'a, S: Simd> Join<'a, S> {
     }
 
     fn visit(&mut self, index: usize, stream: Stream, levels: &mut [Survivors]) -> Result<(), Stopped> {
-        self.unpolled += stream.codes.len() + TILE_LANES;
+        self.unpolled += stream.codes.len() + TILE_BYTES;
         if self.unpolled >= PLACEMENTS_PER_POLL {
             self.unpolled = 0;
             if (self.stopped)() {
@@ -68,21 +69,24 @@ impl<'a, S: Simd> Join<'a, S> {
     }
 
     fn count(&mut self, cluster: &Node, stream: Stream, level: &mut Survivors) {
-        let (simd, planes, shared) = (self.simd, self.sliced.planes, cluster.shared);
+        let (simd, shared, &Sliced { packing, planes, .. }) = (self.simd, cluster.shared, self.sliced);
         let lists = &self.sliced.lists[cluster.lanes.clone()];
         let lists = &lists[..lists.partition_point(|&list| usize::from(list) < self.table.height())];
         if lists.is_empty() {
             return;
         }
+        let lanes = packing.lanes_per_vector::<S>();
+        let vectors = lists.len().div_ceil(lanes);
+        let bits = &self.sliced.bits[cluster.lanes.start / lanes * planes.count()..][..vectors * planes.count()];
         let survivors = if shared == 0 { stream.codes } else { level.sift_codes(simd, stream, shared) };
         if survivors.is_empty() {
             return;
         }
         // Tiles of equal width, since a narrow one costs more for each lane.
-        let width = lists.len().div_ceil(lists.len().div_ceil(TILE_LANES)).next_multiple_of(S::LANES);
-        for (index, lists) in lists.chunks(width).enumerate() {
-            let bits = &self.sliced.bits[(cluster.lanes.start + index * width) / S::LANES * planes.count()..];
-            Tile { simd, planes, bits, lists, shared, rows: &self.rows, survivors }.add_to(self.table, self.workspace);
+        let width = vectors.div_ceil(vectors.div_ceil(TILE_BYTES / S::BYTES));
+        for (lists, bits) in lists.chunks(width * lanes).zip(bits.chunks(width * planes.count())) {
+            let tile = Tile { simd, packing, planes, bits, lists, shared, rows: &self.rows, survivors };
+            tile.add_to(self.table, self.workspace);
         }
     }
 }

@@ -2,14 +2,19 @@
 
 mod budget;
 mod cache;
+mod dense;
 mod family;
 mod join;
+mod product;
 mod queue;
 mod sieve;
 mod simd;
 mod sliced;
+mod sparse;
 mod streamed;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod worker;
 
@@ -81,8 +86,9 @@ impl<S: Simd> Engine<Piece> for CpuEngine<S> {
 }
 
 fn work<S: Simd>(worker: &mut Worker<S>, queue: &Queue, feed: &dyn Feed<Piece>) {
+    let mut last = None;
     while !feed.stopped() {
-        let Some(job) = queue.next_job(feed) else { return };
+        let Some(job) = queue.next_job(feed, last.as_deref()) else { return };
         while let Some(task) = job.take_task() {
             match worker.subtotal(&job, task, &|| feed.stopped()) {
                 Ok(subtotal) => job.finish_task(subtotal, feed),
@@ -92,5 +98,6 @@ fn work<S: Simd>(worker: &mut Worker<S>, queue: &Queue, feed: &dyn Feed<Piece>) 
                 return;
             }
         }
+        last = Some(job);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 use super::table::BATCH;
 use crate::color_split::axis::{Axis, Reach};
@@ -25,7 +25,8 @@ pub struct Task {
 pub struct OpenJob {
     ticket: Ticket,
     pub restriction: Restriction,
-    pub axes: [Axis; 2],
+    odd_count: u32,
+    pub axes: Arc<[Axis; 2]>,
     tasks: Vec<Task>,
     taken: AtomicUsize,
     /// How many tasks are done, and their sum.
@@ -33,15 +34,19 @@ pub struct OpenJob {
 }
 
 impl OpenJob {
-    fn new(Job { ticket, piece }: Job<Piece>) -> Self {
-        let axes = Parity::BOTH.map(|parity| piece.axis(parity));
+    fn new(Job { ticket, piece }: Job<Piece>, last: Option<&Self>) -> Self {
+        let Piece { restriction, odd_count, .. } = piece;
+        let axes = match last {
+            Some(last) if (last.restriction, last.odd_count) == (restriction, odd_count) => Arc::clone(&last.axes),
+            _ => Arc::new(Parity::BOTH.map(|parity| piece.axis(parity))),
+        };
         let mut tasks = Vec::new();
         for row_set in piece.row_sets().filter(|&row_set| spread::may_have_solutions(row_set)) {
             let reach = axes.each_ref().map(|axis| axis.reach(row_set));
             let batches = (0..reach[1].len).step_by(BATCH).map(|start| start..reach[1].len.min(start + BATCH));
             tasks.extend(batches.map(|batch| Task { row_set, reach, batch }));
         }
-        Self { ticket, restriction: piece.restriction, axes, tasks, taken: AtomicUsize::new(0), done: Mutex::default() }
+        Self { ticket, restriction, odd_count, axes, tasks, taken: AtomicUsize::new(0), done: Mutex::default() }
     }
 
     pub fn take_task(&self) -> Option<&Task> {
@@ -68,21 +73,22 @@ impl OpenJob {
 pub struct Queue {
     open: Mutex<Vec<Arc<OpenJob>>>,
     /// Read while a job is on its way from the feed to `open`.
-    opening: std::sync::RwLock<()>,
+    opening: RwLock<()>,
 }
 
 impl Queue {
     /// A new job, or else the one with the most tasks left. `None` once every task is taken.
-    pub fn next_job(&self, feed: &dyn Feed<Piece>) -> Option<Arc<OpenJob>> {
-        self.open_job(feed).or_else(|| {
+    /// A new job borrows the axes of the thread's `last` one if it can.
+    pub fn next_job(&self, feed: &dyn Feed<Piece>, last: Option<&OpenJob>) -> Option<Arc<OpenJob>> {
+        self.open_job(feed, last).or_else(|| {
             let _none_on_the_way = self.opening.write().unwrap();
             self.open.lock().unwrap().iter().filter(|job| job.untaken() > 0).max_by_key(|job| job.untaken()).cloned()
         })
     }
 
-    fn open_job(&self, feed: &dyn Feed<Piece>) -> Option<Arc<OpenJob>> {
+    fn open_job(&self, feed: &dyn Feed<Piece>, last: Option<&OpenJob>) -> Option<Arc<OpenJob>> {
         let _on_the_way = self.opening.read().unwrap();
-        let job = Arc::new(OpenJob::new(feed.next()?));
+        let job = Arc::new(OpenJob::new(feed.next()?, last));
         if job.tasks.is_empty() {
             feed.finish(job.ticket, 0);
         }

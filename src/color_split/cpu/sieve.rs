@@ -54,18 +54,21 @@ impl<S: Simd, const DIAGONALS: bool> Kernel for Sieve<'_, S, DIAGONALS> {
         let room = stream.codes.len();
         let (out_diagonals, out_codes) = (&mut out.diagonals[..room], &mut out.codes[..room]);
         let mut len = 0;
-        // Four vectors to a pass share one bounds check.
-        let stride = 4 * S::WORDS;
+        let stride = 8 * S::WORDS;
         for (diagonals, codes) in stream.diagonals.chunks_exact(stride).zip(stream.codes.chunks_exact(stride)) {
             let (out_diagonals, out_codes) = (&mut out_diagonals[len..][..stride], &mut out_codes[len..][..stride]);
+            // All tests come first, so that no load waits to learn where an earlier store goes.
+            let mut choices = [0; 8];
+            for (chosen, diagonals) in choices.iter_mut().zip(diagonals.chunks_exact(S::WORDS)) {
+                *chosen = simd.disjoint(diagonals, taken);
+            }
             let mut kept = 0;
-            for start in [0, S::WORDS, 2 * S::WORDS, 3 * S::WORDS] {
-                let words = start..start + S::WORDS;
-                let chosen = simd.disjoint(&diagonals[words.clone()], taken);
+            for (index, chosen) in choices.into_iter().enumerate() {
+                let (from, to) = (index * S::WORDS..(index + 1) * S::WORDS, kept..kept + S::WORDS);
                 if DIAGONALS {
-                    simd.compress(&diagonals[words.clone()], chosen, &mut out_diagonals[kept..kept + S::WORDS]);
+                    simd.compress(&diagonals[from.clone()], chosen, &mut out_diagonals[to.clone()]);
                 }
-                simd.compress(&codes[words], chosen, &mut out_codes[kept..kept + S::WORDS]);
+                simd.compress(&codes[from], chosen, &mut out_codes[to]);
                 kept += chosen.count_ones() as usize;
             }
             len += kept;

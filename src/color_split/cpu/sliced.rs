@@ -2,22 +2,64 @@
 //!
 //! A tree groups the placements by their first queens. Those of a leaf, a cluster, share several
 //! diagonals, so most placements of the other quarter fail against all of them in one test.
-//! In a cluster each placement is a bit, and each byte lane holds up to eight from one list.
+//! In a cluster each placement is a bit, and the bits form lanes, each of one list.
 
 use std::ops::Range;
 
 use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::family::{Entry, Limits, Unbuilt};
-use super::simd::Simd;
-use crate::board::Size;
+use super::simd::{Simd, ones};
 use crate::color_split::lines::members;
+use crate::color_split::quarter::Quarter;
 
-/// A node is split while its lists average more placements than this. Splitting lets the sieve drop
-/// more, but leaves lanes emptier.
-const LIST_LEN_TO_SPLIT: usize = 12;
-/// Smaller nodes are never split, since their parts would not fill a vector.
-const FEWEST_TO_SPLIT: usize = 600;
+/// How placements are laid in lanes, which decides how their hits are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    /// A lane is a byte with up to eight placements.
+    Dense,
+    /// A lane is a bit.
+    Sparse,
+}
+
+impl Packing {
+    const fn lane_bits(self) -> usize {
+        match self {
+            Self::Dense => 8,
+            Self::Sparse => 1,
+        }
+    }
+
+    pub const fn lanes_per_vector<S: Simd>(self) -> usize {
+        8 * S::BYTES / self.lane_bits()
+    }
+}
+
+/// What is known of the streamed families that a sliced one will meet. It only affects speed.
+#[derive(Clone, Copy)]
+pub struct Partner {
+    pub rows: u32,
+    pub lists: usize,
+}
+
+/// A node is a cluster if it is within either bound. Splitting it would let the sieve drop more,
+/// but leave lanes and vectors emptier, and take more pair tables.
+#[derive(Clone, Copy)]
+struct ClusterBounds {
+    placements: usize,
+    placements_per_list: usize,
+}
+
+fn plan(quarter: Quarter, partner: Partner) -> (Packing, ClusterBounds) {
+    // The fewer lists are streamed past a cluster, the more its pair tables weigh.
+    let scale = |base: usize| base + 70 * base / partner.lists.max(10);
+    // Few pairs fit on a color that has more than 61% of the queens.
+    if 100 * (quarter.rows.count_ones() + partner.rows) > 61 * quarter.size.get() {
+        (Packing::Sparse, ClusterBounds { placements: scale(2000), placements_per_list: 0 })
+    } else {
+        (Packing::Dense, ClusterBounds { placements: 600, placements_per_list: scale(14) })
+    }
+}
 
 pub struct Sliced<S: Simd> {
     /// In preorder.
@@ -27,6 +69,7 @@ pub struct Sliced<S: Simd> {
     /// For each vector of lanes, its [`Planes`].
     pub bits: Vec<S::Vector>,
     pub planes: Planes,
+    pub packing: Packing,
 }
 
 pub struct Node {
@@ -61,10 +104,17 @@ impl Planes {
 
 impl<S: Simd> Sliced<S> {
     /// `entries` must be in the order of the search.
-    pub fn new(size: Size, entries: &[Entry], lists: usize, limits: Limits) -> Result<Self, Unbuilt> {
-        let planes = Planes { side: size.get() as usize };
-        let family = Self { nodes: Vec::new(), lists: Vec::new(), bits: Vec::new(), planes };
-        let mut slicer = Slicer { family, limits, slots: vec![0; lists], seen: vec![0; lists.div_ceil(32)] };
+    pub fn new(
+        quarter: Quarter,
+        partner: Partner,
+        entries: &[Entry],
+        lists: usize,
+        limits: Limits,
+    ) -> Result<Self, Unbuilt> {
+        let planes = Planes { side: quarter.size.get() as usize };
+        let (packing, bounds) = plan(quarter, partner);
+        let family = Self { nodes: Vec::new(), lists: Vec::new(), bits: Vec::new(), planes, packing };
+        let mut slicer = Slicer { family, bounds, limits, slots: vec![0; lists], seen: vec![0; lists.div_ceil(32)] };
         if !entries.is_empty() {
             slicer.add_node(entries, 0)?;
         }
@@ -82,6 +132,7 @@ impl<S: Simd> Sliced<S> {
 
 struct Slicer<'s, S: Simd> {
     family: Sliced<S>,
+    bounds: ClusterBounds,
     limits: Limits<'s>,
     /// By list: its placements in the cluster, and then its next free bit. Zero between clusters.
     slots: Vec<usize>,
@@ -118,20 +169,21 @@ impl<S: Simd> Slicer<'_, S> {
     }
 
     fn is_cluster(&mut self, entries: &[Entry]) -> bool {
-        if entries.len() < FEWEST_TO_SPLIT {
+        if entries.len() <= self.bounds.placements {
             return true;
         }
-        if entries.len() > LIST_LEN_TO_SPLIT * self.slots.len() {
+        if entries.len() > self.bounds.placements_per_list * self.slots.len() {
             return false;
         }
         entries.iter().for_each(|entry| self.seen[entry.list() / 32] |= 1 << (entry.list() % 32));
         let lists: u32 = self.seen.iter_mut().map(|word| std::mem::take(word).count_ones()).sum();
-        entries.len() <= LIST_LEN_TO_SPLIT * lists as usize
+        entries.len() <= self.bounds.placements_per_list * lists as usize
     }
 
     /// Returns its lanes.
     fn add_cluster(&mut self, entries: &[Entry], shared: u64) -> Range<usize> {
-        let Sliced { lists, bits, planes, .. } = &mut self.family;
+        let Sliced { lists, bits, planes, packing, .. } = &mut self.family;
+        let (lane_bits, vector_lanes) = (packing.lane_bits(), packing.lanes_per_vector::<S>());
         for entry in entries {
             self.slots[entry.list()] += 1;
             self.seen[entry.list() / 32] |= 1 << (entry.list() % 32);
@@ -139,27 +191,25 @@ impl<S: Simd> Slicer<'_, S> {
         let first = lists.len();
         for (word, seen) in self.seen.iter_mut().enumerate() {
             for list in members(std::mem::take(seen)).map(|bit| 32 * word + bit as usize) {
-                let placements = std::mem::replace(&mut self.slots[list], 8 * lists.len());
-                lists.resize(lists.len() + placements.div_ceil(8), list as u16);
+                let placements = std::mem::replace(&mut self.slots[list], lane_bits * lists.len());
+                lists.resize(lists.len() + placements.div_ceil(lane_bits), list as u16);
             }
         }
         let lanes = first..lists.len();
-        lists.resize(lanes.end.next_multiple_of(S::LANES), 0);
-        bits.resize(lists.len() / S::LANES * planes.count(), S::Vector::zeroed());
+        lists.resize(lanes.end.next_multiple_of(vector_lanes), 0);
+        bits.resize(lists.len() / vector_lanes * planes.count(), S::Vector::zeroed());
         let bytes: &mut [u8] = cast_slice_mut(bits);
         for entry in entries {
             let slot = &mut self.slots[entry.list()];
-            let (lane, bit) = (*slot / 8, 1 << (*slot % 8));
+            let (byte, bit) = (*slot / 8, 1 << (*slot % 8));
             *slot += 1;
-            let column = &mut bytes[lane / S::LANES * S::LANES * planes.count() + lane % S::LANES..];
+            let column = &mut bytes[byte / S::BYTES * S::BYTES * planes.count() + byte % S::BYTES..];
             // The join never reads the planes of shared diagonals.
             let own = entry.diagonals & !shared;
-            let mut own = own & 0xffff_ffff | own >> 32 << planes.side;
-            while own != 0 {
-                column[own.trailing_zeros() as usize * S::LANES] |= bit;
-                own &= own - 1;
+            for plane in ones(own & 0xffff_ffff | own >> 32 << planes.side) {
+                column[plane * S::BYTES] |= bit;
             }
-            column[planes.present() * S::LANES] |= bit;
+            column[planes.present() * S::BYTES] |= bit;
         }
         lists[lanes.clone()].iter().for_each(|&list| self.slots[usize::from(list)] = 0);
         lanes

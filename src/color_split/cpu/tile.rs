@@ -1,21 +1,29 @@
 //! The innermost work: a few vectors of one cluster against the streamed placements that survive it.
+//!
+//! A table for each two streamed rows holds, for every choice of their two files, the sliced
+//! placements that neither queen attacks. The AND of one entry from each table is then the set of
+//! sliced placements that fit a streamed one.
 
-use bytemuck::{Zeroable, cast_slice};
+use bytemuck::Zeroable;
 
+use super::dense::{Count, Flush};
 use super::family::MAX_ROWS;
 use super::simd::{Kernel, Simd};
-use super::sliced::Planes;
-use super::table::{BATCH, STRIP, Table};
+use super::sliced::{Packing, Planes};
+use super::sparse::Scatter;
+use super::table::{BATCH, Table};
 use crate::color_split::lines::members;
 
-/// The lanes of a tile. More would push the pair tables out of the first-level cache.
-pub const TILE_LANES: usize = 128;
-/// Two rows have this many pairs of files, one for each value of a code's byte.
-const PAIRS: usize = 256;
+/// The width of a tile. More would push the pair tables out of the first-level cache.
+pub const TILE_BYTES: usize = 128;
+/// An entry for each value of a code's byte. The spare ones shift each table to other cache sets.
+const PAIRS: usize = 256 + 5;
+
+pub type PairTable<S, const WIDTH: usize> = [[<S as Simd>::Vector; WIDTH]; PAIRS];
 
 /// The streamed quarter's rows, in the order of its codes.
 pub struct Rows {
-    /// Each row's [`Quarter::diagonal_bits`](crate::color_split::quarter::Quarter::diagonal_bits).
+    /// The bits of the two diagonals through each row's file 0.
     pub diagonal_bits: Vec<[u32; 2]>,
     /// The set of all files.
     pub files: u32,
@@ -23,7 +31,8 @@ pub struct Rows {
 
 /// Memory that tiles reuse.
 pub struct Workspace<S: Simd> {
-    /// For each two rows and their two files, the sliced placements that neither queen attacks.
+    /// For the two rows of a table and each file, the sliced placements that its queen leaves alive.
+    singles: Vec<S::Vector>,
     pairs: Vec<S::Vector>,
     /// For each streamed list, a byte of hits per lane. Zero between tiles.
     counts: Vec<S::Vector>,
@@ -31,13 +40,14 @@ pub struct Workspace<S: Simd> {
 
 impl<S: Simd> Workspace<S> {
     pub fn new() -> Self {
-        let vectors = |entries| vec![S::Vector::zeroed(); entries * TILE_LANES / S::LANES];
-        Self { pairs: vectors(MAX_ROWS / 2 * PAIRS), counts: vectors(BATCH) }
+        let vectors = |entries| vec![S::Vector::zeroed(); entries * TILE_BYTES / S::BYTES];
+        Self { singles: vectors(2 * 16), pairs: vectors(MAX_ROWS / 2 * PAIRS), counts: vectors(BATCH) }
     }
 }
 
 pub struct Tile<'a, S: Simd> {
     pub simd: S,
+    pub packing: Packing,
     pub planes: Planes,
     /// The planes of the tile's vectors.
     pub bits: &'a [S::Vector],
@@ -46,50 +56,85 @@ pub struct Tile<'a, S: Simd> {
     /// The diagonals of the whole cluster. No survivor uses one.
     pub shared: u64,
     pub rows: &'a Rows,
+    /// Their codes.
     pub survivors: &'a [u64],
 }
 
 impl<S: Simd> Tile<'_, S> {
     /// Adds the number of disjoint pairs to each cell.
     pub fn add_to(&self, table: &mut Table, workspace: &mut Workspace<S>) {
-        match self.lists.len().div_ceil(S::LANES) {
+        // The constant conditions keep widths beyond a tile from being compiled.
+        match self.bits.len() / self.planes.count() {
             1 => self.add_vectors::<1>(table, workspace),
             2 => self.add_vectors::<2>(table, workspace),
-            3 => self.add_vectors::<3>(table, workspace),
-            _ => self.add_vectors::<4>(table, workspace),
+            3 if const { 3 * S::BYTES <= TILE_BYTES } => self.add_vectors::<3>(table, workspace),
+            4 if const { 4 * S::BYTES <= TILE_BYTES } => self.add_vectors::<4>(table, workspace),
+            width => unreachable!("a tile of {width} vectors"),
         }
     }
 
     fn add_vectors<const WIDTH: usize>(&self, table: &mut Table, workspace: &mut Workspace<S>) {
-        let Self { simd, survivors, .. } = *self;
-        let pairs = workspace.pairs.as_chunks_mut::<WIDTH>().0.as_chunks_mut::<PAIRS>().0;
+        let singles = workspace.singles.as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
+        let pairs = workspace.pairs.as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
         let pairs = &mut pairs[..self.rows.diagonal_bits.len().div_ceil(2).max(1)];
+        self.simd.run(Tabulate { tile: self, singles, pairs });
         let counts = workspace.counts.as_chunks_mut::<WIDTH>().0.first_chunk_mut().expect("room for a batch");
-        simd.run(Tabulate { tile: self, pairs });
         match pairs.len() {
-            1 => simd.run(Count::<S, WIDTH, 1> { simd, pairs, survivors, counts }),
-            2 => simd.run(Count::<S, WIDTH, 2> { simd, pairs, survivors, counts }),
-            3 => simd.run(Count::<S, WIDTH, 3> { simd, pairs, survivors, counts }),
-            4 => simd.run(Count::<S, WIDTH, 4> { simd, pairs, survivors, counts }),
-            5 => simd.run(Count::<S, WIDTH, 5> { simd, pairs, survivors, counts }),
-            _ => simd.run(Count::<S, WIDTH, 6> { simd, pairs, survivors, counts }),
+            1 => self.add_hits::<WIDTH, 1>(pairs, counts, table),
+            2 => self.add_hits::<WIDTH, 2>(pairs, counts, table),
+            3 => self.add_hits::<WIDTH, 3>(pairs, counts, table),
+            4 => self.add_hits::<WIDTH, 4>(pairs, counts, table),
+            5 => self.add_hits::<WIDTH, 5>(pairs, counts, table),
+            _ => self.add_hits::<WIDTH, 6>(pairs, counts, table),
         }
-        simd.run(Flush { tile: self, pairs, counts, table });
+    }
+
+    fn add_hits<const WIDTH: usize, const TABLES: usize>(
+        &self,
+        pairs: &[PairTable<S, WIDTH>],
+        counts: &mut [[S::Vector; WIDTH]; BATCH],
+        table: &mut Table,
+    ) {
+        let Self { simd, survivors, lists, .. } = *self;
+        let pairs: &[_; TABLES] = pairs.try_into().expect("a table for each two rows");
+        match self.packing {
+            Packing::Dense => {
+                simd.run(Count { simd, pairs, survivors, counts });
+                simd.run(Flush { tile: self, pairs, counts, table });
+            }
+            Packing::Sparse => simd.run(Scatter { simd, pairs, survivors, lists, table }),
+        }
     }
 }
 
-type PairTable<S, const WIDTH: usize> = [[<S as Simd>::Vector; WIDTH]; PAIRS];
-type Counts<S, const WIDTH: usize> = [[<S as Simd>::Vector; WIDTH]; BATCH];
-
-/// A code's place in its batch. Batches start at multiples of their length.
+/// Byte `index` of a code. Reading it from memory takes fewer instructions than shifting.
 #[inline(always)]
-fn place_in_batch(code: u64) -> usize {
-    usize::from(code.to_le_bytes()[MAX_ROWS / 2])
+fn code_byte(code: &u64, index: usize) -> usize {
+    bytemuck::bytes_of(code)[if cfg!(target_endian = "little") { index } else { 7 - index }].into()
+}
+
+/// The place of a code's list in its batch. Batches start at multiples of their length.
+#[inline(always)]
+pub fn place_in_batch(code: &u64) -> usize {
+    code_byte(code, MAX_ROWS / 2)
+}
+
+/// The sliced placements that fit a streamed one.
+#[inline(always)]
+pub fn fitting<S: Simd, const WIDTH: usize>(simd: S, pairs: &[PairTable<S, WIDTH>], code: &u64) -> [S::Vector; WIDTH] {
+    let mut bits = pairs[0][code_byte(code, 0)];
+    for (index, table) in pairs.iter().enumerate().skip(1) {
+        for (bits, &more) in bits.iter_mut().zip(&table[code_byte(code, index)]) {
+            *bits = simd.and(*bits, more);
+        }
+    }
+    bits
 }
 
 /// Fills the pair tables, but only for squares that the cluster's shared diagonals leave free.
 struct Tabulate<'a, S: Simd, const WIDTH: usize> {
     tile: &'a Tile<'a, S>,
+    singles: &'a mut [[[S::Vector; WIDTH]; 16]],
     pairs: &'a mut [PairTable<S, WIDTH>],
 }
 
@@ -98,31 +143,15 @@ impl<S: Simd, const WIDTH: usize> Kernel for Tabulate<'_, S, WIDTH> {
 
     #[inline(always)]
     fn run(self) {
-        let Tile { simd, planes, bits, shared, rows, .. } = *self.tile;
-        let mut unattacked = [[[S::Vector::zeroed(); WIDTH]; 16]; 2];
-        for (index, table) in self.pairs.iter_mut().enumerate() {
-            let mut free = [0; 2];
-            for half in 0..2 {
-                // A missing row has file 0 in every code, and attacks nothing.
-                let row = rows.diagonal_bits.get(2 * index + half);
-                free[half] =
-                    row.map_or(1, |[rising, falling]| rows.files & !(shared >> rising | shared >> falling) as u32);
-                for file in members(free[half]) {
-                    for (vector, out) in unattacked[half][file as usize % 16].iter_mut().enumerate() {
-                        let bits = &bits[vector * planes.count()..];
-                        *out = bits[planes.present()];
-                        if let Some(&[rising, falling]) = row {
-                            *out = simd.and_not(*out, bits[planes.diagonal(rising) + file as usize]);
-                            *out = simd.and_not(*out, bits[planes.diagonal(falling) + file as usize]);
-                        }
-                    }
-                }
-            }
-            for second in members(free[1]).map(|file| file as usize % 16) {
-                let other = unattacked[1][second];
-                for first in members(free[0]).map(|file| file as usize % 16) {
+        let Self { tile, singles, pairs } = self;
+        let [firsts, seconds] = singles.first_chunk_mut().expect("room for two rows");
+        for (index, table) in pairs.iter_mut().enumerate() {
+            let first_files = tabulate_row(tile, 2 * index, firsts);
+            for second in members(tabulate_row(tile, 2 * index + 1, seconds)).map(|file| file as usize % 16) {
+                let alive = seconds[second];
+                for first in members(first_files).map(|file| file as usize % 16) {
                     for vector in 0..WIDTH {
-                        table[16 * second + first][vector] = simd.and(unattacked[0][first][vector], other[vector]);
+                        table[16 * second + first][vector] = tile.simd.and(firsts[first][vector], alive[vector]);
                     }
                 }
             }
@@ -130,120 +159,24 @@ impl<S: Simd, const WIDTH: usize> Kernel for Tabulate<'_, S, WIDTH> {
     }
 }
 
-/// Counts, for each survivor and lane, the sliced placements that it does not attack.
-struct Count<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
-    simd: S,
-    pairs: &'a [PairTable<S, WIDTH>],
-    survivors: &'a [u64],
-    counts: &'a mut Counts<S, WIDTH>,
-}
-
-impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for Count<'_, S, WIDTH, TABLES> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self) {
-        let Self { simd, pairs, survivors, counts } = self;
-        let pairs = &pairs[..TABLES];
-        for &code in survivors {
-            let fitting = fitting(simd, pairs, code);
-            for (count, bits) in counts[place_in_batch(code)].iter_mut().zip(fitting) {
-                *count = simd.add_ones(*count, bits);
-            }
-        }
-    }
-}
-
-/// The sliced placements that fit a streamed one.
+/// Notes the sliced placements that each square of a row leaves alive, and returns the free files.
 #[inline(always)]
-fn fitting<S: Simd, const WIDTH: usize>(simd: S, pairs: &[PairTable<S, WIDTH>], code: u64) -> [S::Vector; WIDTH] {
-    let files = code.to_le_bytes();
-    let mut bits = pairs[0][usize::from(files[0])];
-    for index in 1..pairs.len() {
-        for (bits, &more) in bits.iter_mut().zip(&pairs[index][usize::from(files[index])]) {
-            *bits = simd.and(*bits, more);
+fn tabulate_row<S: Simd, const WIDTH: usize>(tile: &Tile<S>, row: usize, alive: &mut [[S::Vector; WIDTH]; 16]) -> u32 {
+    let Tile { simd, planes, bits, shared, rows, .. } = *tile;
+    let bits: [&[S::Vector]; WIDTH] = std::array::from_fn(|vector| &bits[vector * planes.count()..][..planes.count()]);
+    let present = bits.map(|bits| bits[planes.present()]);
+    let Some(&[rising, falling]) = rows.diagonal_bits.get(row) else {
+        // A missing row has file 0 in every code, and attacks nothing.
+        alive[0] = present;
+        return 1;
+    };
+    let free = rows.files & !(shared >> rising | shared >> falling) as u32;
+    for file in members(free) {
+        let [rising, falling] = [planes.diagonal(rising + file), planes.diagonal(falling + file)];
+        for vector in 0..WIDTH {
+            let unattacked = simd.and_not(present[vector], bits[vector][rising]);
+            alive[file as usize % 16][vector] = simd.and_not(unattacked, bits[vector][falling]);
         }
     }
-    bits
-}
-
-/// Moves the counts to the table, turning them so that each lane adds to one [`Cells`](super::simd::Cells).
-struct Flush<'a, S: Simd, const WIDTH: usize> {
-    tile: &'a Tile<'a, S>,
-    pairs: &'a [PairTable<S, WIDTH>],
-    counts: &'a mut Counts<S, WIDTH>,
-    table: &'a mut Table,
-}
-
-impl<S: Simd, const WIDTH: usize> Kernel for Flush<'_, S, WIDTH> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self) {
-        let Self { tile, pairs, counts, table } = self;
-        let simd = tile.simd;
-        for (strip, counts) in counts.as_chunks_mut::<STRIP>().0[..table.strip_count()].iter_mut().enumerate() {
-            let cells = table.strip_mut(strip);
-            for (vector, lists) in (0..WIDTH).zip(tile.lists.chunks(S::LANES)) {
-                let mut block = [S::Vector::zeroed(); STRIP];
-                let mut largest = S::Vector::zeroed();
-                for d in 0..STRIP {
-                    block[d] = counts[d][vector];
-                    largest = simd.max(largest, block[d]);
-                }
-                if simd.is_zero(largest) {
-                    continue;
-                }
-                for counts in counts.iter_mut() {
-                    counts[vector] = S::Vector::zeroed();
-                }
-                if simd.is_saturated(largest) {
-                    recount(tile, pairs, strip, vector, cells);
-                    continue;
-                }
-                let block = transpose(simd, block);
-                let lanes: &[[u8; STRIP]] = cast_slice(&block);
-                for (part, lists) in lists.chunks(16).enumerate() {
-                    for (lane, &list) in lists.iter().enumerate() {
-                        simd.add_bytes(&mut cells[usize::from(list)], &lanes[lane * (S::LANES / 16) + part]);
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Transposes each 16 by 16 square of bytes.
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, block: [S::Vector; 16]) -> [S::Vector; 16] {
-    riffle(simd, riffle(simd, riffle(simd, riffle(simd, block))))
-}
-
-/// Rotates the eight bits of (vector, byte) that address a byte by one place.
-#[inline(always)]
-fn riffle<S: Simd>(simd: S, block: [S::Vector; 16]) -> [S::Vector; 16] {
-    let mut out = block;
-    for index in 0..8 {
-        [out[2 * index], out[2 * index + 1]] = simd.interleave(block[index], block[index + 8]);
-    }
-    out
-}
-
-/// Counts one vector of one strip again, straight into the cells, since a byte was too small.
-#[cold]
-fn recount<S: Simd, const WIDTH: usize>(
-    tile: &Tile<S>,
-    pairs: &[PairTable<S, WIDTH>],
-    strip: usize,
-    vector: usize,
-    cells: &mut [super::simd::Cells],
-) {
-    for &code in tile.survivors.iter().filter(|&&code| place_in_batch(code) / STRIP == strip) {
-        let bits = fitting(tile.simd, pairs, code)[vector];
-        for (&list, bits) in tile.lists[vector * S::LANES..].iter().zip(bytemuck::bytes_of(&bits)) {
-            let cell = &mut cells[usize::from(list)].0[place_in_batch(code) % STRIP];
-            *cell += bits.count_ones();
-            assert!(*cell < 1 << 31, "a cell of a color-split table is about to overflow");
-        }
-    }
+    free
 }

@@ -6,15 +6,17 @@ use std::sync::Arc;
 use super::cache::{Cache, Family};
 use super::family::{self, Entry, FamilyKey, Limits, MAX_ROWS, Unbuilt};
 use super::join::{Join, Stopped};
+use super::product::Product;
 use super::queue::{OpenJob, Task};
 use super::sieve::Survivors;
 use super::simd::Simd;
-use super::sliced::Sliced;
+use super::sliced::{Partner, Sliced};
 use super::streamed::Streamed;
-use super::table::{BATCH, Product, Table};
+use super::table::{BATCH, Table};
 use super::tile::Workspace;
 use crate::color_split::lines::Parity;
 use crate::color_split::quarter::{Color, Quarter};
+use crate::color_split::row_set::RowSet;
 
 /// A stretch of each axis.
 type Spans = [Range<usize>; 2];
@@ -55,9 +57,11 @@ impl<S: Simd> Worker<S> {
         }
         let parity = match self.fill_tables(job, task, &spans, &block, stopped) {
             Ok(()) => {
-                let axes = job.axes.each_ref().map(|axis| axis.sets());
-                let Task { row_set, reach, .. } = *task;
-                return Ok(self.simd.run(Product { row_set, axes, reach, block: &block, tables: &self.tables }));
+                let sets = [0, 1].map(|axis| &job.axes[axis].sets()[block[axis].clone()]);
+                let inner = [0, 1].map(|axis| (block[axis].start..block[axis].end.min(task.reach[axis].inner)).len());
+                let pins = &job.restriction.pins;
+                let product = Product { row_set: task.row_set, pins, sets, inner, tables: &self.tables };
+                return product.sum(self.simd, stopped);
             }
             Err((Unbuilt::Stopped, _)) => return Err(Stopped),
             Err((Unbuilt::TooLarge, parity)) => parity,
@@ -81,7 +85,7 @@ impl<S: Simd> Worker<S> {
         let mut family = |color, parity: Parity| {
             let quarter = Quarter::new(task.row_set, color, parity);
             let key = FamilyKey { quarter, restriction: job.restriction, span: spans[parity as usize].clone() };
-            self.family(&key, job.axes[parity as usize].sets(), stopped).map_err(|reason| (reason, parity))
+            self.family(&key, job, task.row_set, stopped).map_err(|reason| (reason, parity))
         };
         let sliced = [family(Color::White, Parity::Even)?, family(Color::Black, Parity::Even)?];
         let streamed = [family(Color::White, Parity::Odd)?, family(Color::Black, Parity::Odd)?];
@@ -101,14 +105,24 @@ impl<S: Simd> Worker<S> {
         Ok(())
     }
 
-    fn family(&mut self, key: &FamilyKey, axis: &[u32], stopped: &dyn Fn() -> bool) -> Result<Arc<Family<S>>, Unbuilt> {
+    fn family(
+        &mut self,
+        key: &FamilyKey,
+        job: &OpenJob,
+        row_set: RowSet,
+        stopped: &dyn Fn() -> bool,
+    ) -> Result<Arc<Family<S>>, Unbuilt> {
         let lists = key.span.len();
         // A single list cannot be halved.
         let limits = Limits { bytes: if lists == 1 { usize::MAX } else { self.family_bytes }, stopped };
         self.cache.get(key, || {
-            family::search(key, axis, limits, &mut self.entries)?;
+            family::search(key, job.axes[key.quarter.columns as usize].sets(), limits, &mut self.entries)?;
             Ok(match key.quarter.columns {
-                Parity::Even => Family::Sliced(Sliced::new(key.quarter.size, &self.entries, lists, limits)?),
+                Parity::Even => {
+                    let rows = Quarter::new(row_set, key.quarter.color, Parity::Odd).rows.count_ones();
+                    let partner = Partner { rows, lists: job.axes[1].sets().len() };
+                    Family::Sliced(Sliced::new(key.quarter, partner, &self.entries, lists, limits)?)
+                }
                 Parity::Odd => Family::Streamed(Streamed::new(&self.entries, lists, limits)?),
             })
         })

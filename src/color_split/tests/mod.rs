@@ -1,6 +1,7 @@
 //! Tests of the method, and what they share.
 
 mod cpu;
+mod layout;
 mod reference;
 
 use std::collections::BTreeMap;

@@ -44,7 +44,7 @@ fn load(words: &[u64]) -> __m256i {
 
 impl Simd for Avx2 {
     type Vector = __m256i;
-    const LANES: usize = 32;
+    const BYTES: usize = 32;
     const WORDS: usize = 4;
 
     fn run<K: Kernel>(self, kernel: K) -> K::Output {
@@ -60,6 +60,12 @@ impl Simd for Avx2 {
     fn and(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_and_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn or(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_or_si256(a, b) }
     }
 
     #[inline(always)]
@@ -92,6 +98,12 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn nonzero_words(self, a: __m256i) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        15 ^ unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_setzero_si256()))) } as u32
+    }
+
+    #[inline(always)]
     fn is_saturated(self, a: __m256i) -> bool {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(-1))) != 0 }
@@ -105,14 +117,8 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
-        let ([low, high], [first, last]): ([__m256i; 2], [i64; 2]) = (cast(cells.0), cast(*bytes));
         // SAFETY: `self` proves AVX2.
-        cells.0 = cast(unsafe {
-            [
-                _mm256_add_epi32(low, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(first))),
-                _mm256_add_epi32(high, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(last))),
-            ]
-        });
+        cells.0 = cast(unsafe { _mm256_adds_epu16(cast(cells.0), _mm256_cvtepu8_epi16(cast(*bytes))) });
     }
 
     #[inline(always)]

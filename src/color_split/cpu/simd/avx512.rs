@@ -40,7 +40,7 @@ fn load_words(words: &[u64]) -> __m512i {
 
 impl Simd for Avx512 {
     type Vector = Vector;
-    const LANES: usize = 64;
+    const BYTES: usize = 64;
     const WORDS: usize = 8;
 
     fn run<K: Kernel>(self, kernel: K) -> K::Output {
@@ -56,6 +56,12 @@ impl Simd for Avx512 {
     fn and(self, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves AVX-512.
         store(unsafe { _mm512_and_si512(load(a), load(b)) })
+    }
+
+    #[inline(always)]
+    fn or(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves AVX-512.
+        store(unsafe { _mm512_or_si512(load(a), load(b)) })
     }
 
     #[inline(always)]
@@ -83,6 +89,12 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn nonzero_words(self, a: Vector) -> u32 {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_test_epi64_mask(load(a), load(a)) }.into()
+    }
+
+    #[inline(always)]
     fn is_saturated(self, a: Vector) -> bool {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_cmpeq_epi8_mask(load(a), _mm512_set1_epi8(-1)) != 0 }
@@ -97,7 +109,7 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
         // SAFETY: `self` proves AVX-512.
-        cells.0 = cast(store(unsafe { _mm512_add_epi32(load(cast(cells.0)), _mm512_cvtepu8_epi32(cast(*bytes))) }));
+        cells.0 = cast(unsafe { _mm256_adds_epu16(cast(cells.0), _mm256_cvtepu8_epi16(cast(*bytes))) });
     }
 
     #[inline(always)]

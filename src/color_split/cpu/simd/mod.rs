@@ -12,24 +12,26 @@ pub use self::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use self::{avx2::Avx2, avx512::Avx512};
 
-/// Sixteen neighboring cells of a table: one cache line.
+/// Sixteen neighboring cells of a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, align(64))]
-pub struct Cells(pub [u32; 16]);
+#[repr(C, align(32))]
+pub struct Cells(pub [u16; 16]);
 
 /// An instruction set. Holding a value proves that the processor runs it.
 ///
 /// Code that uses one must be inlined into a [`Kernel`], or it is compiled without the instructions.
 pub trait Simd: Copy + Send + Sync + 'static {
-    /// [`Simd::LANES`] bytes.
+    /// [`Simd::BYTES`] bytes.
     type Vector: Pod + Send + Sync;
-    const LANES: usize;
+    const BYTES: usize;
     /// How many words [`Simd::compress`] takes at once.
     const WORDS: usize;
 
     fn run<K: Kernel>(self, kernel: K) -> K::Output;
 
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// `a & !b`.
     fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -42,13 +44,16 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     fn is_zero(self, a: Self::Vector) -> bool;
 
+    /// Bit i says whether any of the bytes `8 * i` to `8 * i + 7` is not zero.
+    fn nonzero_words(self, a: Self::Vector) -> u32;
+
     /// Whether any lane is 255.
     fn is_saturated(self, a: Self::Vector) -> bool;
 
     /// Within each 16 bytes, alternates between `a` and `b`: their first eight bytes, then their last.
     fn interleave(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
 
-    /// Adds a byte to each cell.
+    /// Adds a byte to each cell, stopping at 65,535.
     fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]);
 
     /// Bit i says whether word i of the [`Simd::WORDS`] shares no bit with `mask`.
@@ -64,4 +69,14 @@ pub trait Kernel {
     type Output;
 
     fn run(self) -> Self::Output;
+}
+
+/// The places of a word's ones, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
 }

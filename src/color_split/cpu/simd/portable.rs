@@ -20,7 +20,7 @@ fn by_lane(a: Vector, b: Vector, operation: impl Fn(u8, u8) -> u8) -> Vector {
 
 impl Simd for Portable {
     type Vector = Vector;
-    const LANES: usize = 32;
+    const BYTES: usize = 32;
     const WORDS: usize = 1;
 
     #[inline(never)]
@@ -31,6 +31,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn and(self, a: Vector, b: Vector) -> Vector {
         by_lane(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or(self, a: Vector, b: Vector) -> Vector {
+        by_lane(a, b, |a, b| a | b)
     }
 
     #[inline(always)]
@@ -54,6 +59,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn nonzero_words(self, a: Vector) -> u32 {
+        a.0.as_chunks::<8>().0.iter().rev().fold(0, |words, &word| words << 1 | u32::from(word != [0; 8]))
+    }
+
+    #[inline(always)]
     fn is_saturated(self, a: Vector) -> bool {
         a.0.into_iter().fold(0, u8::max) == u8::MAX
     }
@@ -72,7 +82,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
-        cells.0 = array::from_fn(|cell| cells.0[cell].wrapping_add(bytes[cell].into()));
+        cells.0 = array::from_fn(|cell| cells.0[cell].saturating_add(bytes[cell].into()));
     }
 
     #[inline(always)]
