@@ -2,16 +2,24 @@
 //
 // Lanes are persistent: each takes the next item from a ring buffer whenever it finishes one, stops
 // when the step budget is spent, and resumes from `lanes` in the next dispatch. Every pass of the
-// one search loop places a queen, so the lanes of a wave stay together. The row to fill next is the
+// search loop places a queen, so the lanes of a wave stay together. The row to fill next is the
 // one with the fewest free squares among the next SCANNED rows of the item's own order.
 //
-// The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and RING_CAPACITY, and one of
-// the `diagonals_*.wgsl` files. `control.argument` is the number of items uploaded so far.
+// The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and RING_CAPACITY, and either
+// `one_word.wgsl` or `two_words.wgsl`. Those hold the diagonals and the stack, which is in workgroup
+// memory at level * WORKGROUP_SIZE + lane, so that neighbouring lanes never share a bank. It keeps
+// only nodes with squares left to try. `control.argument` is the number of items uploaded so far.
 
 // Each further row costs 7 to 10 instructions a step. Going from 4 to 5 saves 10% of the steps at
 // N = 18 and 17% at N = 22; a sixth saves 4% and 9%, and would not fit the window's word.
 const SCANNED = 5u;
-const ROW_MASK = (1u << ROW_BITS) - 1u;
+const ROW_BITS = 5u;
+const ALL = 0xffffffffu;
+// Keeps every field of the later rows inside one word.
+const CURSOR_BIAS = 4u;
+// Lanes take new items only this often, which keeps memory traffic out of the search loop. A lane
+// idles for half a burst after each item.
+const BURST = 16u;
 
 // Words of the report. A slot is a batch of items: how many finished, then their weighted count.
 const ITEMS_TAKEN = 0u;
@@ -28,15 +36,14 @@ struct Item {
     tag: u32,
 }
 
-// Five or seven words. Either is odd, so neighbouring lanes' frames never share a memory bank.
 struct Node {
     diagonals: Diagonals,
     // Bits that are not columns of the board count as closed.
     closed_columns: u32,
     // Fields of ROW_BITS: the row being filled, then the SCANNED rows that may follow it.
     window: u32,
-    // The squares of that row not yet tried.
-    candidates: u32,
+    // The squares of that row that are blocked or were tried already.
+    spent: u32,
 }
 
 // A zeroed lane is NEW. A WAITING one has claimed a place in the ring that is not yet filled.
@@ -58,22 +65,21 @@ struct Lane {
 @group(0) @binding(3) var<storage, read_write> claims: atomic<u32>;
 @group(0) @binding(4) var<storage, read_write> lanes: array<Lane>;
 
-// Indexed by level * WORKGROUP_SIZE + lane. Only nodes with candidates left are kept.
-var<workgroup> stack: array<Node, DEPTH * WORKGROUP_SIZE>;
-
+// Only the low five bits of `row` count: the shifts mask it, which costs no instruction.
 fn blocked_squares(node: Node, row: u32) -> u32 {
     return with_attacked(node.closed_columns, node.diagonals, row);
 }
 
 // Ranks the row in one field of the window: more blocked squares first, then the earlier field.
+// The low five bits are the field's offset.
 // Near a leaf the last fields hold no row. `cursor` then lowers their rank by ROW_BITS squares or
 // more, which is enough, since a real row has fewer than SCANNED free squares by then.
 fn rank(node: Node, field: u32, cursor: u32) -> u32 {
     let offset = field * ROW_BITS;
-    let blocked = countOneBits(blocked_squares(node, row_at(node.window, offset)));
+    let blocked = countOneBits(blocked_squares(node, node.window >> offset));
     let held = offset + CURSOR_BIAS;
     let presence = select(min(cursor, held), held, field == 1u);
-    return ((blocked + presence) << 5u) + (((64u - held) << 5u) + 31u - offset);
+    return ((blocked + presence) << 8u) + (((64u - held) << 8u) | ((7u - field) << 5u) | offset);
 }
 
 // Picks the next row of a node that has just gained a queen, and refills the window.
@@ -85,14 +91,14 @@ fn choose_row(parent: Node, later_rows: u32, tag: u32) -> Node {
         max(max(rank(node, 1u, cursor), rank(node, 2u, cursor)), rank(node, 3u, cursor)),
         max(rank(node, 4u, cursor), rank(node, 5u, cursor)),
     );
-    let offset = ~best & 31u;
-    let row = row_at(node.window, offset);
-    node.candidates = ~blocked_squares(node, row);
-
-    let earlier = (1u << offset) - 1u;
-    let others = (node.window & earlier) | ((node.window >> ROW_BITS) & ~earlier);
-    let entering = entering_row(later_rows, tag, cursor) & ROW_MASK;
+    let offset = best & 31u;
+    let row = node.window >> offset;
+    let others = insertBits(node.window >> ROW_BITS, node.window, 0u, offset);
+    // Only items of more than twelve rows have any in their tag.
+    let source = select(later_rows, tag, DEPTH >= 12u && cursor >= 64u);
+    let entering = extractBits(source >> (cursor & 31u), 0u, ROW_BITS);
     node.window = insertBits(others, row, 0u, ROW_BITS) | (entering << (SCANNED * ROW_BITS));
+    node.spent = blocked_squares(node, row);
     return node;
 }
 
@@ -118,7 +124,7 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
     var top = bottom;
     let saved_depth = lanes[id].depth;
     for (var level = 0u; level < saved_depth; level++) {
-        stack[top] = lanes[id].stack[level];
+        store_frame(top, lanes[id].stack[level]);
         top += WORKGROUP_SIZE;
     }
 
@@ -126,52 +132,62 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
     var items_taken = 0u;
     // Queens placed, those that complete a board not counted.
     var steps = control.step_budget;
-    for (var passes_left = control.step_budget; passes_left != 0u; passes_left--) {
-        if node.candidates == 0u {
-            if top != bottom {
-                top -= WORKGROUP_SIZE;
-                node = stack[top];
-            } else {
-                if status == SEARCHING {
-                    report_add(slot_of(tag), 1u);
-                    report_solutions(tag, found);
-                    steps -= found;
-                    found = 0u;
-                }
-                if status != WAITING {
-                    claim = atomicAdd(&claims, 1u);
-                }
-                // Signed, because both counters wrap.
-                if bitcast<i32>(claim - control.argument) >= 0 {
-                    status = WAITING;
-                    steps -= passes_left;
-                    break;
-                }
-                let item = ring[claim % RING_CAPACITY];
-                status = SEARCHING;
-                items_taken++;
-                later_rows = item.later_rows;
-                tag = item.tag;
-                node = Node(unpack_diagonals(item.diagonals), item.closed_columns, item.window, 0u);
-                node.candidates = ~blocked_squares(node, row_at(node.window, 0u));
+    var passes_left = control.step_budget;
+    while passes_left != 0u {
+        if status != SEARCHING || (node.spent == ALL && top == bottom) {
+            if status == SEARCHING {
+                report_add(slot_of(tag), 1u);
+                report_solutions(tag, found);
+                steps -= found;
+                found = 0u;
             }
+            if status != WAITING {
+                claim = atomicAdd(&claims, 1u);
+            }
+            // Signed, because both counters wrap.
+            if bitcast<i32>(claim - control.argument) >= 0 {
+                status = WAITING;
+                steps -= passes_left;
+                break;
+            }
+            let item = ring[claim % RING_CAPACITY];
+            status = SEARCHING;
+            items_taken++;
+            later_rows = item.later_rows;
+            tag = item.tag;
+            node.diagonals = unpack_diagonals(item.diagonals);
+            node.closed_columns = item.closed_columns;
+            node.window = item.window;
+            node.spent = blocked_squares(node, node.window);
         }
 
-        let queen = node.candidates & (0u - node.candidates);
-        node.candidates ^= queen;
-        if node.candidates != 0u {
-            stack[top] = node;
-            top += WORKGROUP_SIZE;
+        let burst = min(passes_left, BURST);
+        passes_left -= burst;
+        for (var burst_left = burst; burst_left != 0u; burst_left--) {
+            if node.spent == ALL {
+                if top == bottom {
+                    steps -= burst_left;
+                    break;
+                }
+                top -= WORKGROUP_SIZE;
+                node = load_frame(top);
+            }
+            let queen = (node.spent | (node.spent + 1u)) ^ node.spent;
+            node.spent |= node.spent + 1u;
+            if node.spent != ALL {
+                store_frame(top, node);
+                top += WORKGROUP_SIZE;
+            }
+            node.closed_columns |= queen;
+            node.diagonals = with_queen(node.diagonals, node.window, queen);
+            found += u32(node.closed_columns == ALL);
+            node = choose_row(node, later_rows, tag);
         }
-        node.closed_columns |= queen;
-        node.diagonals = with_queen(node.diagonals, row_at(node.window, 0u), queen);
-        found += u32(node.closed_columns == 0xffffffffu);
-        node = choose_row(node, later_rows, tag);
     }
 
     let depth = top / WORKGROUP_SIZE;
     for (var level = 0u; level < depth; level++) {
-        lanes[id].stack[level] = stack[level * WORKGROUP_SIZE + bottom];
+        lanes[id].stack[level] = load_frame(level * WORKGROUP_SIZE + bottom);
     }
     lanes[id].status = status;
     lanes[id].claim = claim;

@@ -5,9 +5,9 @@ use crate::board::{Position, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     /// One word for each family of diagonals, for the 16 rows and columns from `margin` on.
-    /// Twin of `shaders/diagonals_one_word.wgsl`.
+    /// Twin of `shaders/one_word.wgsl`.
     OneWord { margin: u32 },
-    /// Any position. Twin of `shaders/diagonals_two_words.wgsl`.
+    /// Any position. Twin of `shaders/two_words.wgsl`.
     TwoWords,
 }
 
@@ -15,10 +15,6 @@ impl Layout {
     /// The fastest layout for positions whose `filled_rings` outer rings hold no open line.
     pub fn new(size: Size, filled_rings: u32) -> Self {
         if size.get() <= 16 + 2 * filled_rings { Self::OneWord { margin: filled_rings } } else { Self::TwoWords }
-    }
-
-    pub fn row_bits(self) -> u32 {
-        if self == Self::TwoWords { 5 } else { 4 }
     }
 
     #[inline]

@@ -150,7 +150,7 @@ impl Method for CarryChain {
         vec![sampling::sample(self, fraction, rng)]
     }
 
-    /// About 1/14,000 of N = 21: the smallest board that needs the kernel that records are set with.
+    /// About 1/28,000 of N = 21: the smallest board that needs the kernel that records are set with.
     fn workload() -> Workload<Self> {
         const PIECES: u64 = 16;
         const STRIDE: u64 = 450_001;

@@ -5,6 +5,9 @@ use crate::carry_chain::layout::Layout;
 
 /// The rows that a node holds: the one being filled, and the five that the shader scans.
 const WINDOW_ROWS: usize = 6;
+const ROW_BITS: usize = 5;
+/// Where the shader's cursor points when the last row enters.
+const FIRST_LATER_BIT: usize = 2;
 
 /// Twin of `Item` in `shaders/carry_chain.wgsl`.
 #[repr(C)]
@@ -31,16 +34,14 @@ impl Item {
             *key = ((4 * free + size.off_center(row)) << 5 | layout.row(row)) as i16;
         }
 
-        let row_bits = layout.row_bits() as usize;
-        let first_later_bit = if layout == Layout::TwoWords { 2 } else { 0 };
         let (mut window, mut later_rows) = (0u32, 0u64);
         for &key in &keys[..count] {
             // Counting the smaller keys vectorizes, where a sort would mispredict its branches.
             let place = keys.iter().map(|&other| i16::from(other < key)).sum::<i16>() as usize;
             let row = key as u32 & 31;
             let in_window = u32::from(place < WINDOW_ROWS);
-            window |= (row * in_window) << (place * row_bits % 32);
-            later_rows |= u64::from(row * (1 - in_window)) << ((first_later_bit + (count - 1 - place) * row_bits) % 64);
+            window |= (row * in_window) << (place * ROW_BITS % 32);
+            later_rows |= u64::from(row * (1 - in_window)) << ((FIRST_LATER_BIT + (count - 1 - place) * ROW_BITS) % 64);
         }
         Some(Self {
             diagonals: layout.diagonals(position),

@@ -35,11 +35,14 @@ impl<'m> GpuEngine<'m> {
         let gpu = Gpu::open(adapter, &settings.gpu)?;
         let shape = Shape::new(method, gpu.kind, &gpu.device.limits(), &settings.gpu)?;
         let kernel = gpu.compile(&shape.source(), "search", shape.workgroup_size)?;
-        let dispatcher = Dispatcher::new(&gpu, FIRST_SLOT + SLOT_WORDS * usize::from(SLOTS))?;
+        let mut dispatcher = Dispatcher::new(&gpu, FIRST_SLOT + SLOT_WORDS * usize::from(SLOTS))?;
         let ring = gpu.storage("ring", u64::from(shape.ring_capacity) * size_of::<Item>() as u64)?;
         let claims = gpu.storage("claims", 4)?;
         let lane_states = gpu.storage("lanes", u64::from(shape.most_lanes) * shape.lane_bytes())?;
         let bindings = dispatcher.bind(&kernel, &[&ring, &claims, &lane_states])?;
+        // Some drivers finish compiling only at the first dispatch, so make one that finds no item.
+        dispatcher.submit(0, 0, |recorder| recorder.dispatch(&kernel, &bindings, 1))?;
+        dispatcher.discard()?;
         // A software adapter needs the cores itself. On hardware, sixteen threads outrun the bus.
         let is_software = gpu.kind == AdapterKind::Software;
         let producers = if is_software { settings.threads.get().div_ceil(8) } else { settings.threads.get().min(16) };

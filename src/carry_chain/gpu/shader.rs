@@ -35,7 +35,7 @@ impl Shape {
         let depth = method.kernel_rows() - 1;
         let mut shape = Self { layout: method.layout, depth, workgroup_size: 0, most_lanes: 0, ring_capacity };
 
-        let widest = (limits.max_compute_workgroup_storage_size / (depth * shape.node_bytes()))
+        let widest = (limits.max_compute_workgroup_storage_size / (depth * shape.frame_bytes()))
             .min(limits.max_compute_invocations_per_workgroup)
             .min(limits.max_compute_workgroup_size_x);
         // Lanes share nothing, so the smallest group that fills a wave packs workgroup memory best.
@@ -55,20 +55,21 @@ impl Shape {
         Ok(shape)
     }
 
-    fn node_bytes(&self) -> u32 {
-        if self.layout == Layout::TwoWords { 28 } else { 20 }
+    fn frame_bytes(&self) -> u32 {
+        if self.layout == Layout::TwoWords { 28 } else { 16 }
     }
 
     /// The size of `Lane` in the shader.
     pub fn lane_bytes(&self) -> u64 {
-        u64::from(20 + (1 + self.depth) * self.node_bytes())
+        let node_bytes = if self.layout == Layout::TwoWords { 28 } else { 20 };
+        u64::from(20 + (1 + self.depth) * node_bytes)
     }
 
     pub fn source(&self) -> String {
         let Self { depth, workgroup_size, ring_capacity, .. } = self;
         let diagonals = match self.layout {
-            Layout::OneWord { .. } => include_str!("../../../shaders/diagonals_one_word.wgsl"),
-            Layout::TwoWords => include_str!("../../../shaders/diagonals_two_words.wgsl"),
+            Layout::OneWord { .. } => include_str!("../../../shaders/one_word.wgsl"),
+            Layout::TwoWords => include_str!("../../../shaders/two_words.wgsl"),
         };
         let search = include_str!("../../../shaders/carry_chain.wgsl");
         with_prelude(&format!(
@@ -104,6 +105,7 @@ mod tests {
                 let shape = Shape::new(&method, AdapterKind::Discrete, &limits, &GpuSettings::default()).unwrap();
                 let source = shape.source();
                 if sources.insert(source.clone()) {
+                    assert_eq!(workgroup_bytes(&source), shape.workgroup_size * shape.depth * shape.frame_bytes());
                     assert!(workgroup_bytes(&source) <= limits.max_compute_workgroup_storage_size);
                     assert_eq!(layout(&source, "Lane").0 as u64, shape.lane_bytes());
                     assert_same_layout!(&source, Item { diagonals, closed_columns, window, later_rows, tag });

@@ -1,10 +1,6 @@
-// Diagonals of a board up to 32 wide. Twin of `carry_chain::layout::Layout::TwoWords`.
+// Nodes of a board up to 32 wide. Twin of `carry_chain::layout::Layout::TwoWords`.
 // A family's low word holds its bits 0 to 31 and its high word bits 31 to 62. That overlap makes the
 // two shifts `row` and `31 - row`, so neither is ever 32, which would be undefined.
-
-const ROW_BITS = 5u;
-// Keeps every field of the later rows inside one word.
-const CURSOR_BIAS = 4u;
 
 struct Diagonals {
     // Bit 31 + column - row.
@@ -17,15 +13,6 @@ struct Diagonals {
 
 fn unpack_diagonals(words: vec4<u32>) -> Diagonals {
     return Diagonals(words.x, words.y, words.z, words.w);
-}
-
-// Leaves the fields above in place: every shift by a row masks it, which costs no instruction.
-fn row_at(window: u32, offset: u32) -> u32 {
-    return window >> offset;
-}
-
-fn entering_row(later_rows: u32, tag: u32, cursor: u32) -> u32 {
-    return select(later_rows, tag, cursor >= 64u) >> (cursor & 31u);
 }
 
 fn with_attacked(squares: u32, used: Diagonals, row: u32) -> u32 {
@@ -44,4 +31,21 @@ fn with_queen(used: Diagonals, row: u32, queen: u32) -> Diagonals {
         used.sums_low | (queen << near),
         used.sums_high | (queen >> far),
     );
+}
+
+// Three arrays, because padding a frame to two vectors would leave room for an eighth fewer lanes.
+var<workgroup> frame_diagonals: array<vec4<u32>, DEPTH * WORKGROUP_SIZE>;
+var<workgroup> frame_columns: array<vec2<u32>, DEPTH * WORKGROUP_SIZE>;
+var<workgroup> frame_windows: array<u32, DEPTH * WORKGROUP_SIZE>;
+
+fn store_frame(place: u32, node: Node) {
+    let used = node.diagonals;
+    frame_diagonals[place] = vec4(used.differences_low, used.differences_high, used.sums_low, used.sums_high);
+    frame_columns[place] = vec2(node.closed_columns, node.spent);
+    frame_windows[place] = node.window;
+}
+
+fn load_frame(place: u32) -> Node {
+    let columns = frame_columns[place];
+    return Node(unpack_diagonals(frame_diagonals[place]), columns.x, frame_windows[place], columns.y);
 }

@@ -1,0 +1,36 @@
+// Nodes of a board up to 16 wide. Twin of `carry_chain::layout::Layout::OneWord`.
+// Columns are the top 16 bits, so that both families reach a row by a left shift, which GPUs fuse
+// with the OR that follows.
+
+struct Diagonals {
+    // Bit 16 + column - row.
+    differences: u32,
+    // Bit 1 + column + row.
+    sums: u32,
+}
+
+fn unpack_diagonals(words: vec4<u32>) -> Diagonals {
+    return Diagonals(words.x, words.y);
+}
+
+fn with_attacked(squares: u32, used: Diagonals, row: u32) -> u32 {
+    return (squares | (used.differences << (row & 31u))) | (used.sums << ((row ^ 15u) & 31u));
+}
+
+fn with_queen(used: Diagonals, row: u32, queen: u32) -> Diagonals {
+    let low = queen >> 15u;
+    return Diagonals(used.differences | (low << ((row ^ 15u) & 31u)), used.sums | (low << (row & 31u)));
+}
+
+// The low halves of a node's two sets of columns are all ones, so a frame is one vector.
+var<workgroup> frames: array<vec4<u32>, DEPTH * WORKGROUP_SIZE>;
+
+fn store_frame(place: u32, node: Node) {
+    let columns = (node.closed_columns & 0xffff0000u) | (node.spent >> 16u);
+    frames[place] = vec4(node.diagonals.differences, node.diagonals.sums, node.window, columns);
+}
+
+fn load_frame(place: u32) -> Node {
+    let frame = frames[place];
+    return Node(Diagonals(frame.x, frame.y), frame.w | 0xffffu, frame.z, (frame.w << 16u) | 0xffffu);
+}

@@ -1,0 +1,82 @@
+//! `list` and `check`.
+
+use crate::support::*;
+
+#[track_caller]
+fn check(input: impl Into<Vec<u8>>, code: i32) -> Printed {
+    expect(Scratch::new().command("check"), input, code)
+}
+
+#[test]
+fn list_gives_every_solution_once_and_in_order() {
+    for n in 1..=12 {
+        let (total, unique) = published(n);
+        let listed = run(&format!("list {n}"), 0).out;
+        let boards: Vec<Vec<u32>> =
+            listed.lines().map(|line| line.split(' ').map(|c| c.parse().unwrap()).collect()).collect();
+        assert_eq!(boards.len().to_string(), total);
+        assert!(boards.is_sorted_by(|a, b| a < b) && boards.iter().all(|board| board.len() == n));
+        if !boards.is_empty() {
+            assert_eq!(check(listed, 0).out.matches(": valid\n").count(), boards.len());
+        }
+        let classes = run(&format!("list {n} --unique --format json"), 0).objects();
+        assert_eq!(classes.len().to_string(), unique);
+        assert_eq!(classes.iter().map(|class| class["class_size"].as_u64().unwrap()).sum::<u64>().to_string(), total);
+    }
+}
+
+#[test]
+fn list_limits_places_and_draws() {
+    assert_eq!(run("list 8 --limit 1", 0).out, "0 4 7 5 2 6 1 3\n");
+    assert_eq!(run("list 8 --place b4,d5", 0).out, "4 0 7 1 3 6 2 5\n".repeat(0) + NAUCK);
+    assert_eq!(
+        run("list 4 --unique --format board", 0).out,
+        "Board 1: class of 2\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n"
+    );
+    assert_eq!(check(run("list 32 --limit 1", 0).out, 0).out, "line 1: valid\n");
+
+    let sheet = run("list 8 --unique --format svg", 0).out;
+    let queens = roxmltree::Document::parse(&sheet)
+        .unwrap()
+        .descendants()
+        .filter(|node| node.attribute("href") == Some("#queen"))
+        .count();
+    assert_eq!((queens, sheet.matches("class of 8").count(), sheet.matches("class of 4").count()), (96, 11, 1));
+    assert_eq!(run("list 20 --format svg", 2).complains("--limit").out, "");
+}
+
+#[test]
+fn check_reads_a_file_as_people_save_it() {
+    let text =
+        "\u{feff}Eight queens\r\n\r\n0 ,4 ,7 ,5 ,2 ,6 ,1 ,3 ,\r\n# from 1\r\n[1;5;8;6;3;7;2;4]\r\nin total : 92\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.into(), text.replace("\r\n", "\r").into_bytes(), utf16] {
+        let printed = check(bytes, 0);
+        assert_eq!(
+            printed.complains("line 1: skipped").complains("line 6: skipped").out,
+            "line 3: valid\nline 5: valid\n"
+        );
+    }
+}
+
+#[test]
+fn check_names_attacks_and_unreadable_lines() {
+    let printed = check("1 3 0 2\n0 2 1 3\n2 4 1 2\n", 1).out;
+    let attack = |first, second| format!("the queens at {first} and {second} attack each other");
+    let (diagonal, column) =
+        (attack("row 1, column 2", "row 2, column 1"), attack("row 1, column 2", "row 4, column 2"));
+    assert_eq!(printed, format!("line 1: valid\nline 2: {diagonal}\nline 3: {column}\n"));
+    assert_eq!(check("1 3 0 2\n1 3 O 2\n2 0 3 1", 2).complains("line 2: 'O'").out, "line 1: valid\nline 3: valid\n");
+    check("1 3 0 2\noops\n2 0 3 1\n", 2).complains("line 2: text between boards");
+    check("# nothing\nhello\n", 2).complains("no board");
+    check("", 2).complains("no board");
+    run("check absent.txt", 2).complains("absent.txt");
+}
+
+#[test]
+fn check_takes_a_million_queens_and_refuses_past_its_limit() {
+    // Odd columns and then even ones solve any N that leaves 4 when divided by 6.
+    let columns = (1..1_000_000).step_by(2).chain((0..1_000_000).step_by(2));
+    assert_eq!(check(columns.map(|column| format!("{column} ")).collect::<String>(), 0).out, "line 1: valid\n");
+    check("0 ".repeat(10_000_001), 2).complains("limit is 10000000");
+}

@@ -1,0 +1,136 @@
+use serde_json::Value;
+
+use crate::support::*;
+
+const SAMPLES: [(&str, &[u8], &[u8]); 2] = [
+    (
+        "carry-chain",
+        include_bytes!("../samples/carry-chain-v1.ckpt"),
+        include_bytes!("../samples/carry-chain-v1-shard.ckpt"),
+    ),
+    (
+        "color-split",
+        include_bytes!("../samples/color-split-v1.ckpt"),
+        include_bytes!("../samples/color-split-v1-shard.ckpt"),
+    ),
+];
+
+/// The samples are a cut-off run of N = 13 and its shard 2/3. Every later version must keep opening them.
+#[test]
+fn files_of_format_1_resume_and_merge() {
+    for (method, unfinished, shard) in SAMPLES {
+        let scratch = Scratch::new();
+        scratch.write("run", unfinished);
+        scratch.write("2", shard);
+        let status = scratch.run("status run --format json", 0).object();
+        assert!(status["complete"] == false && status["subtotal"] != "0" && status["workers"][0]["version"] == "0.1.0");
+        assert_eq!(scratch.run("status 2 --format json", 0).object()["progress"], 1.0);
+
+        let count = format!("count 13 --method {method} --device cpu --format json --checkpoint");
+        scratch.run(&format!("{count} 1 --shard 1/3"), 0);
+        scratch.run(&format!("{count} 3 --shard 3/3"), 0);
+        assert_published(&scratch.run("merge 1 2 3 run --format json", 0).object());
+        assert_published(&scratch.run(&format!("{count} run"), 0).object());
+    }
+}
+
+#[test]
+fn shards_merge_in_any_order_and_across_shard_counts() {
+    for method in METHODS {
+        let scratch = Scratch::new();
+        let count = format!("count 14 --method {method} --device cpu --format json --checkpoint");
+        for (file, shard) in [("a", "1/3"), ("b", "2/3"), ("c", "3/3"), ("x", "1/2")] {
+            let part = scratch.run(&format!("{count} {file} --shard {shard}"), 0).object();
+            assert_eq!(
+                (&part["complete"], &part["total"], &part["published"]),
+                (&false.into(), &Value::Null, &"none".into())
+            );
+        }
+        assert_published(&scratch.run("merge c x a b a --format json", 0).object());
+
+        let partial = scratch.run("merge a x c --output most --format json", 4);
+        assert_eq!(partial.complains("--shard 2/3").object()["total"], Value::Null);
+        let before = scratch.read("most");
+        scratch.run("merge a b c --output most", 2).complains("never overwrites");
+        assert_eq!(scratch.read("most"), before);
+        assert_published(&scratch.run(&format!("{count} most"), 0).object());
+        assert_published(&scratch.run("status most --format json", 0).object());
+    }
+}
+
+#[test]
+fn merged_chunk_sums_equal_the_published_ones() {
+    let scratch = Scratch::new();
+    for shard in 1..=2 {
+        scratch.run(
+            &format!(
+                "count 14 --method color-split --device cpu --chunks 27,31 --shard {shard}/2 --checkpoint {shard}"
+            ),
+            0,
+        );
+    }
+    let sums = "n,chunk,sum\n14,27,16\n14,31,448\n";
+    assert_eq!(scratch.run("merge 1 2 --by-chunk --format csv --output both", 0).out, sums);
+    assert_eq!(scratch.run("status both --by-chunk --format csv", 0).out, sums);
+}
+
+#[test]
+fn the_wrong_file_is_refused_and_left_untouched() {
+    let scratch = Scratch::new();
+    scratch.run("count 10 --method color-split --device cpu --checkpoint run", 0);
+    let mut newer = scratch.read("run");
+    newer[8] = 2;
+    scratch.write("newer", newer);
+    scratch.write("notes", "my thesis\n");
+    scratch.write("empty", "");
+    for (file, options, cause) in [
+        ("run", "11 --method color-split", "holds N = 10 by color-split, not N = 11"),
+        ("run", "10", "not N = 10 by carry-chain"),
+        ("run", "10 --method color-split --shard 1/2", "shard 1/2"),
+        ("run", "10 --method color-split --chunks 5", "chunks 5"),
+        ("newer", "10 --method color-split", "format 2"),
+        ("notes", "10", "not a checkpoint"),
+        ("empty", "10", "not a checkpoint"),
+    ] {
+        let before = scratch.read(file);
+        scratch.run(&format!("count {options} --device cpu --checkpoint {file}"), 2).complains(cause).complains(file);
+        assert_eq!(scratch.read(file), before);
+    }
+    scratch.run("count 11 --device cpu --checkpoint other", 0);
+    scratch.run("merge run other", 2).complains("other holds N = 11");
+    scratch.run("merge run absent", 2).complains("absent");
+    assert!(scratch.run("status notes run", 2).complains("notes").out.contains("total 724"));
+    scratch.run("count 32 --device cpu --checkpoint no/such/folder", 3).complains("folder");
+}
+
+/// Changes the subtotal of a finished unit and mends its checksum, as docs/checkpoint-format.md describes them.
+fn falsify(file: &mut [u8], unit: u32) {
+    let header_end = 20 + u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
+    let (header, records) = file.split_at_mut(header_end);
+    let record = records.chunks_mut(32).find(|record| record[0] == b'U' && record[4..8] == unit.to_le_bytes()).unwrap();
+    record[8] ^= 8;
+    let checksum = crc32fast::hash(&[&header[..header_end - 4], &record[..28]].concat());
+    record[28..].copy_from_slice(&checksum.to_le_bytes());
+}
+
+#[test]
+fn a_false_subtotal_is_exposed_and_then_computed_again() {
+    for method in METHODS {
+        let scratch = Scratch::new();
+        let count = format!("count 12 --method {method} --device cpu --format json --checkpoint");
+        scratch.run(&format!("{count} good"), 0);
+        let good = scratch.read("good");
+        assert!(scratch.run("audit good --sample 9 --seed 3", 0).out.starts_with("9 of 9 units agree"));
+        assert_eq!(scratch.read("good"), good);
+
+        let mut bad = good;
+        falsify(&mut bad, 5);
+        scratch.write("bad", bad);
+        scratch.run("merge good bad", 1).complains("unit 5 has different subtotals");
+        assert_eq!(scratch.run("merge bad --format json", 1).object()["published"], "mismatch");
+        assert!(scratch.run("audit bad --sample 100000 --device reference", 1).out.starts_with("unit 5:"));
+        assert_eq!(scratch.run("merge bad --format json", 4).complains("suspect").object()["units_missing"], 1);
+        assert_published(&scratch.run(&format!("{count} bad"), 0).object());
+        scratch.run("audit bad --unit 5 --device reference", 0);
+    }
+}

@@ -1,0 +1,157 @@
+use serde_json::Value;
+
+use crate::support::*;
+
+#[test]
+fn counts_equal_the_published_ones_on_every_device() {
+    for method in METHODS {
+        for device in devices() {
+            let printed = run(&format!("count 1..14 --method {method} --device {device} --format json --quiet"), 0);
+            assert_eq!((printed.objects().len(), printed.err.as_str()), (14, ""));
+            for object in printed.objects() {
+                assert_published(&object);
+                assert_eq!(object["devices"][0]["backend"] == "cpu", *device == "cpu", "it ran elsewhere: {object}");
+                assert_eq!(object["items"].is_string(), method == "carry-chain");
+            }
+        }
+        run(&format!("count 1..=10 --method {method} --device reference --format json"), 0)
+            .objects()
+            .iter()
+            .for_each(assert_published);
+    }
+}
+
+#[test]
+fn devices_share_one_count() {
+    for method in METHODS {
+        let object =
+            run(&format!("count 14 --method {method} --device cpu,reference,{} --format json", devices().join(",")), 0)
+                .object();
+        assert_published(&object);
+        assert_eq!(object["devices"].as_array().unwrap().len(), 1 + devices().len());
+    }
+}
+
+#[test]
+fn the_table_and_csv_have_a_row_for_each_size() {
+    let table = run("count 7-8 --device cpu", 0).out;
+    let rows: Vec<Vec<_>> = table.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!(rows[0], ["N", "Total", "Unique", "Time", "Published"]);
+    assert_eq!((rows.len(), &rows[2][..3], rows[2][5]), (3, &["8", "92", "12"][..], "match"));
+    let csv = run("count 7..8 --device cpu --format csv", 0).out;
+    assert!(
+        csv.starts_with("n,method,complete,total,unique,subtotal,published,seconds\n7,carry-chain,true,40,6,40,match,")
+    );
+    assert_eq!(csv.lines().count(), 3);
+    assert_eq!(run("count 12 --device cpu --format json", 0).object()["items"], "51484");
+}
+
+#[test]
+fn placed_queens_share_out_the_total() {
+    for device in devices() {
+        let place =
+            |n, squares: &str| run(&format!("count {n} --place {squares} --device {device} --format json"), 0).object();
+        let nauck = place(8, "b4,d5");
+        assert_eq!(
+            (&nauck["total"], &nauck["unique"], &nauck["published"]),
+            (&"2".into(), &Value::Null, &"none".into())
+        );
+        let completions = |column| place(10, &format!("3:{column}"))["total"].as_str().unwrap().parse::<u32>().unwrap();
+        assert_eq!((0..10).map(completions).sum::<u32>(), 724);
+        assert_eq!(place(4, "0:1,1:3,2:0,3:2,0:1")["total"], "1");
+        assert_eq!(
+            place(12, "0:0,1:2,2:4,3:1,4:3")["total"],
+            run("list 12 --place 0:0,1:2,2:4,3:1,4:3", 0).out.lines().count().to_string()
+        );
+    }
+}
+
+#[test]
+fn chunk_sums_equal_the_published_ones() {
+    let printed = run("count 14 --method color-split --device cpu --by-chunk --format csv", 0).out;
+    let known = include_str!("../../assets/chunk-sums.csv").lines().filter(|line| line.starts_with("14,"));
+    assert_eq!(
+        printed.lines().skip(1).filter(|line| !line.ends_with(",0")).collect::<Vec<_>>(),
+        known.collect::<Vec<_>>()
+    );
+    let part = run("count 14 --method color-split --device cpu --chunks 27,30..31,30,4095 --format json", 0).object();
+    assert_eq!((&part["subtotal"], &part["total"], &part["complete"]), (&"528".into(), &Value::Null, &false.into()));
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    for (arguments, cause) in [
+        ("count 0", "from 1 to 32"),
+        ("count 33", "from 1 to 32"),
+        ("count -1", "from 1 to 32"),
+        ("count abc", "such as 16"),
+        ("count 9..5", "write 5..9"),
+        ("count 8 --threads 0", "from 1 to"),
+        ("count 8 --backend opengl", "vulkan, metal or dx12"),
+        ("count 8..9 --checkpoint a", "--checkpoint takes one size"),
+        ("count 8..9 --shard 1/2", "--shard takes one size"),
+        ("count 8..9 --place a1", "--place takes one size"),
+        ("count 8..9 --method color-split --chunks 1", "--chunks takes one size"),
+        ("count 8 --chunks 1", "--method color-split"),
+        ("count 8 --method color-split --chunks 256", "0 to 255"),
+        ("count 8 --shard 3/2", "I from 1 to K"),
+        ("count 8 --place a1 --shard 1/2", "--shard"),
+        ("count 8 --place a1 --checkpoint a", "--checkpoint"),
+        ("count 8 --place a1 --method color-split", "carry-chain"),
+        ("count 8 --place a1,c3", "a1 (0:0) and c3 (2:2) attack each other along a diagonal"),
+        ("count 8 --place i1", "i1 (0:8) is off the 8 x 8 board"),
+        ("count 28 --method color-split --device cpu --memory 1MB", "--memory"),
+        ("list 8 --place a1 --unique", "--unique"),
+        ("verify 8 --sample 0", "from 1 to"),
+        ("verify 8 --device reference", "another --device"),
+        ("verify 8 --device cpu --probe ff:ff:0:0:1", "not a work item"),
+        ("estimate 8 --seconds 0", "above 0"),
+    ] {
+        assert_eq!(run(arguments, 2).complains(cause).out, "");
+    }
+    run("count 8 --device abacus", 3).complains("nqueens devices");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_driver_only_a_named_gpu_fails() {
+    let scratch = Scratch::new();
+    let without_driver = |arguments, code| {
+        let mut command = scratch.command(arguments);
+        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+        expect(command, "", code)
+    };
+    assert_published(&without_driver("count 8 --format json", 0).complains("runs on the CPU").object());
+    without_driver("count 8 --device gpu", 3).complains("--device cpu");
+    without_driver("count 8 --device gpus", 3).complains("no hardware GPU");
+    assert_eq!(without_driver("devices --format json", 0).out, "");
+}
+
+#[test]
+fn a_listed_adapter_can_be_named() {
+    if skips_gpu() {
+        return;
+    }
+    let first = &run("devices --format json", 0).objects()[0];
+    assert!(["name", "backend", "driver", "kind"].iter().all(|key| first[key].is_string()) && first["index"] == 0);
+    assert_eq!(run("count 8 --device 0 --format json", 0).object()["devices"][0]["name"], first["name"]);
+}
+
+#[test]
+fn estimates_bracket_their_mean_near_the_truth() {
+    for method in METHODS {
+        let estimate =
+            run(&format!("estimate 15 --method {method} --device cpu --seconds 1 --seed 1 --format json"), 0).object();
+        let figure = |key: &str| estimate[key].as_f64().unwrap();
+        for key in ["seconds", "total"] {
+            assert!(figure(&format!("{key}_low")) <= figure(key) && figure(key) <= figure(&format!("{key}_high")));
+        }
+        assert!((0.5..2.0).contains(&(figure("total") / 2_279_184.0)), "{estimate}");
+    }
+}
+
+#[test]
+fn completions_and_version_are_printed() {
+    assert!(run("completions bash", 0).out.contains("--checkpoint"));
+    assert_eq!(run("--version", 0).out.trim(), concat!("nqueens ", env!("CARGO_PKG_VERSION")));
+}

@@ -1,0 +1,92 @@
+//! Dispatches that go wrong must end in the right count or in a failure, never in another count.
+
+use crate::support::*;
+
+#[track_caller]
+fn with_fault(scratch: &Scratch, fault: &str, arguments: &str, code: i32) -> Printed {
+    let mut command = scratch.command(arguments);
+    command.env("NQUEENS_FAULT", fault);
+    expect(command, "", code)
+}
+
+#[test]
+fn lost_work_is_done_again_or_the_run_fails() {
+    if skips_gpu() {
+        return;
+    }
+    let scratch = &Scratch::new();
+    for method in METHODS {
+        // The small budget makes sure that there are enough dispatches to strike.
+        let count = &format!("count 12 --method {method} --device gpu --step-budget 16 --lanes 256 --format json");
+        for kind in ["nothing", "short", "stale", "partial"] {
+            assert_published(&with_fault(scratch, &format!("{kind}@3"), count, 0).object());
+            assert_eq!(with_fault(scratch, kind, count, 3).complains("unfinished").out, "");
+        }
+        assert_eq!(with_fault(scratch, "lost@3", count, 3).complains("failed").out, "");
+    }
+}
+
+#[test]
+fn a_lost_devices_units_go_to_the_others() {
+    if skips_gpu() {
+        return;
+    }
+    // The reference is slow enough that the GPU has taken units by the time it is lost.
+    let printed = with_fault(&Scratch::new(), "lost@2", "count 16 --device gpu,reference --format json", 0);
+    assert_published(&printed.complains("take over").object());
+}
+
+#[test]
+fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
+    if skips_gpu() {
+        return;
+    }
+    let count = "count 14 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --format json";
+    let output = Scratch::new().command(count).output().unwrap();
+    match output.status.code() {
+        Some(0) => assert_published(&serde_json::from_slice(&output.stdout).unwrap()),
+        code => assert_eq!((code, output.stdout.len()), (Some(3), 0)),
+    }
+    // With items large enough that one lane really does run past the cap.
+    let verify = "verify 16 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --sample 4000";
+    assert!(matches!(Scratch::new().command(verify).output().unwrap().status.code(), Some(0 | 3)));
+}
+
+#[test]
+fn a_miscounting_kernel_is_caught_and_can_be_reproduced() {
+    if skips_gpu() {
+        return;
+    }
+    let scratch = &Scratch::new();
+    for method in METHODS {
+        for n in [9, 24] {
+            let printed =
+                with_fault(scratch, "miscount", &format!("verify {n} --method {method} --sample 8 --format json"), 1);
+            let object = printed.complains("To reproduce it").object();
+            let command = object["mismatch"]["command"].as_str().unwrap().strip_prefix("nqueens ").unwrap();
+            with_fault(scratch, "miscount", command, 1);
+            scratch.run(command, 0);
+        }
+        with_fault(scratch, "miscount", &format!("count 8 --method {method} --device gpu"), 1);
+        assert_eq!(
+            with_fault(scratch, "miscount", &format!("bench --method {method} --device gpu"), 1)
+                .complains("no score")
+                .out,
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
+    if skips_gpu() {
+        return;
+    }
+    let scratch = &Scratch::new();
+    let count = "count 18 --shard 1/8 --checkpoint run --format json --device";
+    with_fault(scratch, "miscount", &format!("{count} gpu"), 1).complains("in a probe").complains("marked as suspect");
+    let status = scratch.run("status run --format json", 0).object();
+    assert!(status["workers"].as_array().unwrap().iter().all(|worker| worker["backend"] == "cpu"), "{status}");
+    let resumed = scratch.run(&format!("{count} cpu"), 0).object();
+    assert_eq!(resumed["subtotal"], run(&format!("{count} cpu"), 0).object()["subtotal"]);
+}

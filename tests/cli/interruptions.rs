@@ -1,0 +1,111 @@
+//! Signals, kills, second writers, full disks and closed pipes.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::support::*;
+
+fn signal(child: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {}", child.id())]).status().unwrap().success());
+}
+
+fn units_done(scratch: &Scratch, file: &str) -> u64 {
+    if !scratch.path(file).exists() {
+        return 0;
+    }
+    scratch.run(&format!("status {file} --format json"), 0).object()["units_done"].as_u64().unwrap()
+}
+
+/// Starts a count, and returns once it has saved something new or has ended.
+fn start(scratch: &Scratch, mut command: Command, file: &str) -> Child {
+    let before = units_done(scratch, file);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while units_done(scratch, file) == before && child.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(20));
+    }
+    child
+}
+
+/// The binary, after some shell commands have set the scene.
+fn after(scratch: &Scratch, setup: &str, arguments: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.current_dir(scratch.path("")).args([
+        "-c",
+        &format!("{setup}; exec \"$0\" {arguments}"),
+        env!("CARGO_BIN_EXE_nqueens"),
+    ]);
+    command
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_ends_right() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    for (method, n) in [("carry-chain", 16), ("color-split", 18)] {
+        let scratch = &Scratch::new();
+        let count = |device| {
+            format!("count {n} --method {method} --checkpoint run --format json --threads 1 --device {device}")
+        };
+        for device in devices().iter().cycle().take(4) {
+            let mut child = start(scratch, scratch.command(&count(*device)), "run");
+            sleep(Duration::from_millis(rng.u64(..60)));
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+        assert_published(&scratch.run(&count("cpu"), 0).object());
+    }
+}
+
+#[test]
+fn signals_save_and_exit_with_their_codes() {
+    let scratch = &Scratch::new();
+    let count = "count 20 --device cpu --threads 1 --checkpoint run";
+    for (name, code) in [("INT", 130), ("TERM", 143)] {
+        let mut child = start(scratch, scratch.command(count), "run");
+        scratch.run(count, 2).complains("another run is writing");
+        signal(&child, name);
+        assert_eq!(child.wait().unwrap().code(), Some(code));
+    }
+
+    let mut child = start(scratch, after(scratch, "trap '' HUP", count), "run");
+    signal(&child, "HUP");
+    sleep(Duration::from_millis(300));
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(143), "an ignored SIGHUP stays ignored");
+
+    let mut command = scratch.command(count);
+    // SAFETY: `signal` is async-signal-safe. The tests themselves may be running under nohup.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        })
+    };
+    let mut child = start(scratch, command, "run");
+    signal(&child, "HUP");
+    assert_eq!(child.wait().unwrap().code(), Some(129));
+}
+
+#[test]
+fn a_file_that_cannot_grow_fails_the_run_and_still_opens() {
+    let scratch = &Scratch::new();
+    let count = "count 14 --device cpu --checkpoint run --format json";
+    assert_eq!(expect(after(scratch, "ulimit -f 20", count), "", 3).complains("run: ").out, "");
+    assert!(units_done(scratch, "run") > 100);
+    assert_published(&scratch.run(count, 0).object());
+}
+
+#[test]
+fn a_reader_may_leave_early() {
+    let mut child = Scratch::new()
+        .command("list 20")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .current_dir("/")
+        .spawn()
+        .unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((first.split(' ').count(), output.status.code(), output.stderr.len()), (20, Some(0), 0));
+}
