@@ -28,7 +28,7 @@ fn list_gives_every_solution_once_and_in_order() {
 #[test]
 fn list_limits_places_and_draws() {
     assert_eq!(run("list 8 --limit 1", 0).out, "0 4 7 5 2 6 1 3\n");
-    assert_eq!(run("list 8 --place b4,d5", 0).out, "4 0 7 1 3 6 2 5\n".repeat(0) + NAUCK);
+    assert_eq!(run("list 8 --place b4,d5", 0).out, "2 5 7 1 3 0 6 4\n5 2 6 1 3 7 0 4\n");
     assert_eq!(
         run("list 4 --unique --format board", 0).out,
         "Board 1: class of 2\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n"
