@@ -121,11 +121,10 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
     var later_rows = lanes[id].later_rows;
     var tag = lanes[id].tag;
     var node = lanes[id].node;
-    var top = bottom;
-    let saved_depth = lanes[id].depth;
-    for (var level = 0u; level < saved_depth; level++) {
-        store_frame(top, lanes[id].stack[level]);
-        top += WORKGROUP_SIZE;
+    var top = bottom + lanes[id].depth * WORKGROUP_SIZE;
+    // Counting places and not levels keeps drivers from unrolling this loop and the one that saves.
+    for (var place = bottom; place < top; place += WORKGROUP_SIZE) {
+        store_frame(place, lanes[id].stack[place / WORKGROUP_SIZE]);
     }
 
     var found = 0u;
@@ -185,15 +184,14 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
         }
     }
 
-    let depth = top / WORKGROUP_SIZE;
-    for (var level = 0u; level < depth; level++) {
-        lanes[id].stack[level] = load_frame(level * WORKGROUP_SIZE + bottom);
+    for (var place = bottom; place < top; place += WORKGROUP_SIZE) {
+        lanes[id].stack[place / WORKGROUP_SIZE] = load_frame(place);
     }
     lanes[id].status = status;
     lanes[id].claim = claim;
     lanes[id].later_rows = later_rows;
     lanes[id].tag = tag;
-    lanes[id].depth = depth;
+    lanes[id].depth = top / WORKGROUP_SIZE;
     lanes[id].node = node;
 
     report_solutions(tag, found);

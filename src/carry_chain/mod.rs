@@ -150,11 +150,11 @@ impl Method for CarryChain {
         vec![sampling::sample(self, fraction, rng)]
     }
 
-    /// About 1/28,000 of N = 21: the smallest board that needs the kernel that records are set with.
+    /// About 1/56,000 of N = 21: the smallest board that needs the kernel that records are set with.
     fn workload() -> Workload<Self> {
-        const PIECES: u64 = 16;
+        const PIECES: u64 = 8;
         const STRIDE: u64 = 450_001;
-        let pieces = (0..PIECES).map(|index| Piece::Rings(Triples { first: index * 28_111, stride: STRIDE })).collect();
+        let pieces = (0..PIECES).map(|index| Piece::Rings(Triples { first: index * 56_237, stride: STRIDE })).collect();
         let method = Self::new(Size::new(21).expect("a valid size"));
         Workload { name: "carry-chain-21-v1", method, pieces, signature: 0x301c_d1d1 }
     }
