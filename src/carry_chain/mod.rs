@@ -156,7 +156,7 @@ impl Method for CarryChain {
         const STRIDE: u64 = 450_001;
         let pieces = (0..PIECES).map(|index| Piece::Rings(Triples { first: index * 56_237, stride: STRIDE })).collect();
         let method = Self::new(Size::new(21).expect("a valid size"));
-        Workload { name: "carry-chain-21-v1", method, pieces, signature: 0x301c_d1d1 }
+        Workload { name: "carry-chain-21-v1", method, pieces, signature: 0xa84e_9729 }
     }
 
     fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {

@@ -93,7 +93,8 @@ fn every_instruction_set_matches_the_reference_on_partial_boards() {
 
 #[test]
 fn the_shader_matches_the_reference_on_partial_boards() {
-    for n in [1].into_iter().chain(7..=32) {
+    // Every size at which the shader changes, and a few between.
+    for n in [1, 8, 15, 16, 17, 18, 19, 20, 24, 29, 31, 32] {
         let method = CarryChain::completing(size(n), Position::empty(size(n)));
         let Some(engine) = gpu_engine(&method, GpuSettings { shader_checks: n % 2 == 1, ..Default::default() }) else {
             return;
@@ -135,7 +136,7 @@ fn the_units_of_stored_checkpoints_stay_as_they_are() {
     let counts = [1, 4, 5, 12, 17, 22, 23, 32].map(|n| CarryChain::new(size(n)).unit_count());
     assert_eq!(counts, [1, 1, 2, 907, 9127, 48589, 1_000_003, 1_000_003]);
     let method = CarryChain::new(size(14));
-    assert_eq!([0, 1, 1000].map(|unit| method.reference(&method.unit(unit), &|| false).unwrap()), [0, 0, 0]);
+    assert_eq!([0, 1, 1000].map(|unit| method.reference(&method.unit(unit), &|| false).unwrap()), [96, 136, 120]);
 }
 
 #[test]

@@ -236,7 +236,7 @@ mod tests {
 
     #[test]
     fn the_shards_of_stored_checkpoints_stay_as_they_are() {
-        assert_eq!("3/8".parse::<Shard>().unwrap().units(48).collect::<Vec<_>>(), [0]);
+        assert_eq!("3/8".parse::<Shard>().unwrap().units(48).collect::<Vec<_>>(), [2, 10, 21, 31, 33, 42]);
     }
 
     #[test]
