@@ -30,7 +30,10 @@ struct Stage {
 // Stage 0 holds the last row.
 const TOP = max(DEPTH, 1u) - 1u;
 const NO_TICKET = 0xffffffffu;
-// A lane empties its workgroup's queue and then helps with others: more even out more, at a round each.
+// Workgroups that share a queue work on the same table row. Longer rows get larger teams, so that the
+// rows in use fit the cache.
+const TEAM = max((1u << WIDTH) >> 13u, 1u);
+// A lane empties its team's queue and then helps with others: more even out more, at a round each.
 const QUEUE_VISITS = 8u;
 // Keeps the counters of different queues in different memory sectors. Twin of the one in `bay.rs`.
 const COUNTER_SPACING = 8u;
@@ -140,8 +143,7 @@ fn trim(s: u32) {
 
 // Stages leave and return through one end of the pipeline, which keeps the code short: drivers
 // that run on a CPU are slow to compile each memory access.
-fn save(lane: u32) {
-    let lanes = queue_count * WORKGROUP_SIZE;
+fn save(lane: u32, lanes: u32) {
     saved[lane] = vec4(u32(is_finished()) | (visits_left << 1u), queue, ticket, job);
     if !is_finished() {
         trim_stages();
@@ -153,8 +155,7 @@ fn save(lane: u32) {
     }
 }
 
-fn resume(lane: u32) {
-    let lanes = queue_count * WORKGROUP_SIZE;
+fn resume(lane: u32, lanes: u32) {
     let own = saved[lane];
     if (own.x & 1u) == 0u {
         visits_left = own.x >> 1u;
@@ -176,13 +177,14 @@ fn search(
     @builtin(workgroup_id) workgroup: vec3<u32>,
     @builtin(num_workgroups) workgroups: vec3<u32>,
 ) {
-    queue_count = workgroups.x;
+    let lanes = workgroups.x * WORKGROUP_SIZE;
+    queue_count = (workgroups.x + TEAM - 1u) / TEAM;
     if (control.argument & 1u) == 1u {
-        queue = workgroup.x;
+        queue = workgroup.x / TEAM;
         visits_left = QUEUE_VISITS;
         ticket = NO_TICKET;
     } else {
-        resume(lane.x);
+        resume(lane.x, lanes);
     }
 
     let allowed_rounds = max(control.step_budget / ROUND_STEPS, 1u);
@@ -198,6 +200,6 @@ fn search(
     report_add(UNFINISHED_LANES, u32(!is_finished()));
     report_add(TICKETS_DRAWN, tickets_drawn);
     report_add(LOAD, rounds * 256u / allowed_rounds);
-    save(lane.x);
+    save(lane.x, lanes);
     sign_off();
 }

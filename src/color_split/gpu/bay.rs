@@ -1,5 +1,7 @@
 //! The GPU's buffers for one batch, and the submissions that take it through its phases.
 
+use std::collections::HashSet;
+
 use wgpu::util::StagingBelt;
 
 use super::batch::{Batch, Block, MOST_JOBS, Share, TableRow};
@@ -26,6 +28,9 @@ pub struct Bay {
     number: usize,
     capacity: Capacity,
     staging: StagingBelt,
+    used_kernels: HashSet<Search>,
+    /// Whether its last submission's time may include compiling, which some drivers leave until first use.
+    pub may_have_compiled: bool,
     rows: wgpu::Buffer,
     table: wgpu::Buffer,
     weights: wgpu::Buffer,
@@ -112,6 +117,8 @@ impl Bay {
         Ok(Self {
             number,
             capacity: capacity.clone(),
+            used_kernels: HashSet::new(),
+            may_have_compiled: false,
             staging: StagingBelt::new(gpu.device.clone(), staging_bytes),
             rows: storage("table rows", capacity.rows * size_of::<TableRow>())?,
             table: storage("table", 4 * capacity.table_cells)?,
@@ -133,6 +140,7 @@ impl Bay {
     ) -> Result<()> {
         let (phase, begins) = (running.phase as usize, !running.phase_has_begun);
         let search = kernels.search(running.searches[phase])?;
+        self.may_have_compiled = self.used_kernels.insert(running.searches[phase]);
         let buffers = [&self.rows, &self.table, &self.blocks[phase], &self.placements, &self.counters, &self.saved];
         let search_bindings = dispatcher.bind(&search, &buffers)?;
         let weigh_bindings = (begins && running.phase == Phase::Lookup)

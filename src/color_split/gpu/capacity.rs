@@ -1,5 +1,7 @@
 //! How large a batch is and how many lanes search it, given the adapter and the memory budget.
 
+use std::thread;
+
 use super::batch::{Block, TableRow};
 use super::kernels::WEIGH_SPAN;
 use super::search::{cells_per_row, saved_bytes_per_lane};
@@ -36,15 +38,16 @@ pub struct Capacity {
 impl Capacity {
     pub fn new(size: Size, kind: AdapterKind, limits: &wgpu::Limits, settings: &Settings) -> Result<Self> {
         // A batch should keep the adapter busy for some milliseconds, and a CPU's table should fit its cache.
-        let (mut grain, default_lanes) = match kind {
-            AdapterKind::Discrete => (4 << 20, 1 << 18),
-            AdapterKind::Software => (64 << 10, 1 << 11),
-            _ => (1 << 20, 1 << 15),
+        let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+        let (mut grain, default_lanes, default_workgroup_size) = match kind {
+            AdapterKind::Discrete => (4 << 20, 1 << 18, 256),
+            AdapterKind::Software => (64 << 10, 256 * cores, 64),
+            _ => (1 << 20, 1 << 15, 256),
         };
         let binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 30) as usize;
 
         let widest = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        let workgroup_size = settings.gpu.workgroup_size.unwrap_or(widest.min(128));
+        let workgroup_size = settings.gpu.workgroup_size.unwrap_or(widest.min(default_workgroup_size));
         if !(1..=widest).contains(&workgroup_size) {
             return Err(Error::Input(format!("--workgroup-size must be from 1 to {widest} on this adapter")));
         }

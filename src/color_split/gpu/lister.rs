@@ -38,6 +38,7 @@ impl Placements {
     }
 
     /// Adds the union of `head` with each of `tails` that it does not meet.
+    #[inline]
     pub fn add_compatible(&mut self, head: u64, tails: &[u64]) -> Result<(), NoRoom> {
         let room = &mut self.masks[self.len..][..LONGEST_TAIL_LIST];
         let mut kept = 0;
@@ -151,6 +152,7 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
+    #[inline]
     fn add_tails(&self, files: u32, head: u64, out: &mut Placements) -> Result<(), NoRoom> {
         let rank = self.ranks.of(files);
         out.add_compatible(head, &self.tails[self.tail_starts[rank].into()..self.tail_starts[rank + 1].into()])

@@ -151,8 +151,10 @@ impl Driver {
             }
 
             let report = self.dispatcher.collect()?;
-            self.dispatcher.pace(&report, bay::load(&report, capacity));
             let bay = report.note;
+            if !self.bays[bay].may_have_compiled {
+                self.dispatcher.pace(&report, bay::load(&report, capacity));
+            }
             let mut batch = running[bay].take().expect("a bay holds its batch until the last report");
             if batch.absorb(&report)? {
                 batch.into_subtotals().into_iter().for_each(|(share, subtotal)| ledger.credit(share, subtotal, feed));

@@ -73,8 +73,10 @@ impl Search {
         let sweeps = (widest / f64::from(1 << self.part_bits(size))).powf(0.6).round() as u32;
         let sweeps = sweeps.clamp(2, MOST_SWEEPS);
         let visits = |stage: u32| {
-            let width = widths[widths.len() - 1 - stage as usize];
-            ((f64::from(sweeps) * (width / widest).powf(0.7)).round() as u32).max(1)
+            let (above, from_here) = widths.split_at(widths.len() - 1 - stage as usize);
+            // Below the widest level, nodes come in bursts, and a slow stage would hold up those above.
+            let exponent = if above.contains(&widest) { 0.25 } else { 0.7 };
+            ((f64::from(sweeps) * (from_here[0] / widest).powf(exponent)).round() as u32).max(1)
         };
         let sweep = |sweep: u32| {
             let is_due = move |&stage: &u32| sweep * visits(stage) % sweeps < visits(stage);
@@ -90,7 +92,7 @@ impl Search {
         }
         let (columns, depth) = (f64::from(even_columns(size)), f64::from(self.depth));
         let next_level = |nodes: &mut f64, level: u32| {
-            let attackers = depth + 0.75 * f64::from(level);
+            let attackers = depth + 0.68 * f64::from(level);
             let unattacked = (1.0 - 0.76 * attackers / columns).max(0.15).powi(2);
             *nodes *= (columns - f64::from(level)) * unattacked;
             Some(*nodes)
