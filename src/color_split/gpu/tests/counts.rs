@@ -65,10 +65,11 @@ fn no_setting_changes_a_count() {
 fn a_budget_past_a_drivers_loop_cap_gives_the_right_count_or_an_error() {
     let gpu =
         GpuSettings { workgroup_size: Some(1), lanes: Some(1), step_budget: Some(u32::MAX), ..Default::default() };
-    let Some(mut engine) = engine(14, gpu) else { return };
-    let pieces = class(14, 3);
-    match solve(&mut engine, &pieces) {
-        Ok(subtotals) => assert_eq!(subtotals, reference(&pieces)),
+    let Some(mut engine) = engine(18, gpu) else { return };
+    // One lane needs several times 65,535 rounds for these.
+    let pieces = &class(18, 4)[..6];
+    match solve(&mut engine, pieces) {
+        Ok(subtotals) => assert_eq!(subtotals, reference(pieces)),
         Err(error) => assert!(error.to_string().contains("--step-budget"), "{error}"),
     }
 }

@@ -6,7 +6,7 @@ use crate::error::Error;
 /// An engine that takes several batches for [`job`]. A batch is two submissions: tally, then weigh and look up.
 fn faulty(fault: &str) -> Option<GpuEngine> {
     let gpu = GpuSettings { fault: Some(fault.parse().unwrap()), ..Default::default() };
-    cramped_engine(5, gpu, |capacity| capacity.rows = 1)
+    adjusted_engine(5, gpu, |capacity| capacity.rows = 1)
 }
 
 fn job() -> [Piece; 1] {

@@ -101,7 +101,8 @@ fn the_deepest_pipeline_survives_being_saved() {
 
 #[test]
 fn sums_pass_32_bits_and_a_cell_too_large_is_an_error() {
-    let gpu = GpuSettings { workgroup_size: Some(32), lanes: Some(64), ..Default::default() };
+    let gpu =
+        GpuSettings { workgroup_size: Some(32), lanes: Some(64), step_budget: Some(30_000), ..Default::default() };
     let Some(mut engine) = engine(16, gpu) else { return };
     // With no gaps between its rows, nothing attacks along a diagonal, and each placement adds 8!.
     let mut count =

@@ -20,9 +20,16 @@ fn work_is_cut_to_fit_any_batch() {
     ];
     let pieces = [Piece::parse(size(13), "xxxxwwwbbwwbb/3").unwrap()];
     for cramp in cramps {
-        let Some(mut engine) = cramped_engine(13, GpuSettings::default(), cramp) else { return };
+        let Some(mut engine) = adjusted_engine(13, GpuSettings::default(), cramp) else { return };
         assert_matches_reference(&mut engine, &pieces);
     }
+}
+
+#[test]
+fn the_batches_and_lanes_of_a_large_gpu_count_right_too() {
+    let large = Capacity::new(size(14), AdapterKind::Discrete, &Default::default(), &Settings::default()).unwrap();
+    let Some(mut engine) = adjusted_engine(14, GpuSettings::default(), |capacity| *capacity = large) else { return };
+    assert_matches_reference(&mut engine, &class(14, 3));
 }
 
 #[test]

@@ -27,11 +27,11 @@ fn engine(n: u32, gpu: GpuSettings) -> Option<GpuEngine> {
     Some(GpuEngine::new(size(n), &adapter()?, &Settings { gpu, ..Default::default() }).unwrap())
 }
 
-fn cramped_engine(n: u32, gpu: GpuSettings, cramp: impl FnOnce(&mut Capacity)) -> Option<GpuEngine> {
+fn adjusted_engine(n: u32, gpu: GpuSettings, adjust: impl FnOnce(&mut Capacity)) -> Option<GpuEngine> {
     let device = Gpu::open(&adapter()?, &gpu).unwrap();
     let settings = Settings { gpu, ..Default::default() };
     let mut capacity = Capacity::new(size(n), device.kind, &device.device.limits(), &settings).unwrap();
-    cramp(&mut capacity);
+    adjust(&mut capacity);
     Some(GpuEngine::with_capacity(size(n), device, capacity).unwrap())
 }
 
