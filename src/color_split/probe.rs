@@ -9,10 +9,12 @@ use super::piece::{Piece, Pins};
 use super::row_set::RowSet;
 use super::tally;
 
-/// What the reference may spend on a probe. It takes about a hundred million steps a second.
-const REFERENCE_STEPS: u64 = 3_000_000;
+/// What the reference may spend on a probe: tens of milliseconds.
+const MOST_STEPS: u64 = 4_000_000;
+/// A probe this large is not grown further, since one more free row would likely be too many.
+const ENOUGH_STEPS: u64 = 600_000;
 /// The search for a solution restarts often, since a bad first choice can trap it for long.
-const RESTARTS: u32 = 200;
+const RESTARTS: u32 = 80;
 const STEPS_PER_RESTART: u32 = 2_000;
 /// The reference solves a row set with this many unpinned rows at once.
 const FEWEST_FREE_ROWS: usize = 14;
@@ -30,13 +32,21 @@ pub fn draw(unit: &Piece, rng: &mut Rng) -> Option<Piece> {
             queens.iter().skip(free).fold(Pins::default(), |pins, &(row, column)| pins.with(row, column));
         probe
     };
-    let larger = (FEWEST_FREE_ROWS + 1..=queens.len()).map(with_free_rows).take_while(is_affordable);
-    Some(larger.last().unwrap_or_else(|| with_free_rows(FEWEST_FREE_ROWS)))
+    let mut probe = with_free_rows(FEWEST_FREE_ROWS);
+    for larger in (FEWEST_FREE_ROWS + 1..=queens.len()).map(with_free_rows) {
+        let Some(steps) = reference_steps(&larger) else { break };
+        probe = larger;
+        if steps >= ENOUGH_STEPS {
+            break;
+        }
+    }
+    Some(probe)
 }
 
-fn is_affordable(probe: &Piece) -> bool {
+/// `None` if there are too many.
+fn reference_steps(probe: &Piece) -> Option<u64> {
     let steps = Cell::new(0);
-    tally::subtotal(probe, &|| steps.replace(steps.get() + tally::STEPS_PER_POLL) > REFERENCE_STEPS).is_some()
+    tally::subtotal(probe, &|| steps.replace(steps.get() + tally::STEPS_PER_POLL) > MOST_STEPS).map(|_| steps.get())
 }
 
 /// Cuts a piece into its row sets, and a row set by the square of one more queen.

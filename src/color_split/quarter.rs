@@ -105,7 +105,13 @@ impl Quarter {
         };
         let rows: Vec<Row> = self.row_order().into_iter().enumerate().map(row).collect();
         let mut search = Search { lists, extensions, calls: 0, poll, visit };
-        if sets.is_empty() { ControlFlow::Continue(()) } else { search.extend(&rows, Partial::default()) }
+        match rows.split_first() {
+            Some((row, rest)) => search.extend(row, search.free(row, Partial::default()), rest, Partial::default()),
+            None => {
+                sets.iter().for_each(|_| search.finish(Partial::default()));
+                ControlFlow::Continue(())
+            }
+        }
     }
 }
 
@@ -135,6 +141,16 @@ struct Partial {
     files: u64,
 }
 
+impl Partial {
+    fn with(self, row: &Row, file: u32) -> Self {
+        Self {
+            taken: self.taken | 1 << file,
+            diagonals: self.diagonals | row.diagonals << file,
+            files: self.files | (row.file_unit * u64::from(file)),
+        }
+    }
+}
+
 struct Search<P, V> {
     /// By set of files: its index in the stretch of the axis.
     lists: Vec<u16>,
@@ -146,25 +162,34 @@ struct Search<P, V> {
 }
 
 impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Search<P, V> {
-    fn extend(&mut self, rows: &[Row], partial: Partial) -> ControlFlow<B> {
-        let Some((row, rest)) = rows.split_first() else {
-            let Partial { taken, diagonals, files } = partial;
-            (self.visit)(Placement { diagonals, files, list: self.lists[usize::from(taken)] });
-            return ControlFlow::Continue(());
-        };
+    /// Tries the `free` files of a row. Calls are most of the cost, so dead ends and the last row take none.
+    fn extend(&mut self, row: &Row, free: u16, rest: &[Row], partial: Partial) -> ControlFlow<B> {
         self.calls = self.calls.wrapping_add(1);
         if self.calls.is_multiple_of(1024) {
             (self.poll)()?;
         }
-        let attacked = (partial.diagonals >> row.diagonal_bits[0] | partial.diagonals >> row.diagonal_bits[1]) as u16;
-        for file in members((self.extensions[usize::from(partial.taken)] & row.allowed & !attacked).into()) {
-            let next = Partial {
-                taken: partial.taken | 1 << file,
-                diagonals: partial.diagonals | row.diagonals << file,
-                files: partial.files | (row.file_unit * u64::from(file)),
-            };
-            self.extend(rest, next)?;
+        for partial in members(free.into()).map(|file| partial.with(row, file)) {
+            match rest {
+                [] => self.finish(partial),
+                [last] => {
+                    members(self.free(last, partial).into()).for_each(|file| self.finish(partial.with(last, file)))
+                }
+                [next, rest @ ..] => match self.free(next, partial) {
+                    0 => {}
+                    free => self.extend(next, free, rest, partial)?,
+                },
+            }
         }
         ControlFlow::Continue(())
+    }
+
+    fn free(&self, row: &Row, partial: Partial) -> u16 {
+        let attacked = (partial.diagonals >> row.diagonal_bits[0] | partial.diagonals >> row.diagonal_bits[1]) as u16;
+        self.extensions[usize::from(partial.taken)] & row.allowed & !attacked
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, Partial { taken, diagonals, files }: Partial) {
+        (self.visit)(Placement { diagonals, files, list: self.lists[usize::from(taken)] });
     }
 }

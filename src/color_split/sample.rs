@@ -24,18 +24,23 @@ pub fn draw(size: Size, units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stra
     let sets = class_sizes(size).sum::<u64>();
     let wanted = fraction * sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
     let draws = (wanted.round() as u64).clamp(1, sets);
+    let building_share = 1.0 / (2 * cached_row_sets(size)).min(16) as f64;
     let mut strata: Vec<Stratum<Piece>> = Vec::new();
     for draw in 0..draws {
         // Classes differ the most, so each draw keeps to its own stretch of them.
         let row_set = random_row_set(size, (draw * sets + rng.u64(..sets)) / draws, rng);
-        let (piece, share) = random_part(row_set, wanted, rng);
-        let scale = sets as f64 / (draws * u64::from(row_set.orbit_len())) as f64 / share;
+        let (piece, [even_share, odd_share]) = random_part(row_set, wanted, rng);
+        let scale = sets as f64 / (draws * u64::from(row_set.orbit_len())) as f64 / (even_share * odd_share);
+        if wanted < 1.0 {
+            // Parts that differ only in their odd columns would share the larger families too.
+            return cold_and_warm(Stratum { pieces: vec![piece], scale }, building_share * odd_share).into();
+        }
         match strata.last_mut().filter(|last| last.scale == scale && last.pieces.len() < cached_row_sets(size)) {
             Some(last) => last.pieces.push(piece),
             None => strata.push(Stratum { pieces: vec![piece], scale }),
         }
     }
-    strata.into_iter().flat_map(|stratum| cold_and_warm(size, stratum)).collect()
+    strata.into_iter().flat_map(|stratum| cold_and_warm(stratum, building_share)).collect()
 }
 
 /// Takes one unit at random from each run of consecutive ones.
@@ -69,19 +74,20 @@ fn random_row_set(size: Size, rank: u64, rng: &mut Rng) -> RowSet {
     RowSet::standing_for(size, rows[0] | rows[1])
 }
 
-/// The part around a random cell that has at most `wanted` times an average row set's cells, and the
-/// chance of drawing it. Which column is decided next never depends on the cell, so parts are disjoint.
-fn random_part(row_set: RowSet, wanted: f64, rng: &mut Rng) -> (Piece, f64) {
+/// The part around a random cell that has at most `wanted` times an average row set's cells, and its
+/// share of each side of the rectangle. Which column is decided next depends only on those decided
+/// before, so the parts are disjoint.
+fn random_part(row_set: RowSet, wanted: f64, rng: &mut Rng) -> (Piece, [f64; 2]) {
     let size = row_set.size();
     let mut piece = Piece::new(size, Pattern::exactly(row_set.rows()), row_set.odd_count());
     if wanted >= 1.0 {
-        return (piece, 1.0);
+        return (piece, [1.0; 2]);
     }
     let axes = Parity::BOTH.map(|parity| piece.axis(parity));
     let mut sets = axes.each_ref().map(|axis| axis.sets()[..axis.reach(row_set).len].to_vec());
     let cells = |sets: &[Vec<u32>; 2]| (sets[0].len() * sets[1].len()) as f64;
     // The rectangle is half of the table on average.
-    let (all, most) = (cells(&sets), wanted * (axes[0].sets().len() * axes[1].sets().len()) as f64 / 2.0);
+    let most = wanted * (axes[0].sets().len() * axes[1].sets().len()) as f64 / 2.0;
     let cell = sets.iter().map(|sets| rng.choice(sets).expect("a row set's own cell is in its rectangle")).sum::<u32>();
     while cells(&sets) > most.max(1.0) {
         let cuts_odd = sets[1].len() > FEWEST_ODD_SETS.min(sets[0].len() / 4).max(1);
@@ -90,7 +96,7 @@ fn random_part(row_set: RowSet, wanted: f64, rng: &mut Rng) -> (Piece, f64) {
         *columns = columns.decide(1 << (columns.open & parity.lines(size)).trailing_zeros(), cell);
         sets[parity as usize].retain(|&set| columns.matches(set, parity.lines(size)));
     }
-    (piece, cells(&sets) / all)
+    (piece, [0, 1].map(|axis| sets[axis].len() as f64 / axes[axis].reach(row_set).len as f64))
 }
 
 /// About how many unrelated row sets have their families in the default memory at once.
@@ -101,7 +107,7 @@ fn cached_row_sets(size: Size) -> usize {
 /// A real count finds most families in the cache, but a lone row set has to build all four. So it is
 /// run twice, and the first run stands only for the share of row sets that build in a real count.
 /// The two scales add up to the stratum's, which keeps the total unbiased.
-fn cold_and_warm(size: Size, Stratum { pieces, scale }: Stratum<Piece>) -> [Stratum<Piece>; 2] {
-    let cold = scale / (2 * cached_row_sets(size)).min(16) as f64;
+fn cold_and_warm(Stratum { pieces, scale }: Stratum<Piece>, building_share: f64) -> [Stratum<Piece>; 2] {
+    let cold = scale * building_share;
     [Stratum { pieces: pieces.clone(), scale: cold }, Stratum { pieces, scale: scale - cold }]
 }

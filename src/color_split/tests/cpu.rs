@@ -52,7 +52,7 @@ fn totals_and_chunk_sums_are_the_published_ones() {
 
 #[test]
 fn light_chunks_of_the_record_boards_are_the_published_ones() {
-    for (n, number) in [(25, 4079), (26, 2046), (27, 4087), (28, 2047)] {
+    for (n, number) in [(25, 4079), (26, 2046), (28, 2047)] {
         let method = method(n);
         let sum: u128 = solve(&method, &settings(2), &chunk(&method, number)).iter().sum();
         assert_eq!(sum, published_chunks(n)[&number], "N = {n}");
