@@ -69,19 +69,40 @@ fn take_lowest(s: u32) -> u32 {
     return lowest;
 }
 
-// Places the next queen of stage `s`, if the stage below has room for the node that results.
+// Places the next queen of stage `s`, and gives the node that results.
+fn next_child(s: u32) -> Stage {
+    let queen = take_lowest(s);
+    let gaps = stages[s].gaps;
+    let word = (s - 1u) / 6u;
+    let gap = select(select(gaps.z, gaps.y, word == 1u), gaps.x, word == 0u);
+    let cell = stages[s].cell | queen;
+    let rising = rotate_right(stages[s].rising | queen, gap);
+    let falling = rotate_left(stages[s].falling | queen, gap);
+    let used = select(vec3(0u), vec3(5u), vec3(0u, 1u, 2u) == vec3(word));
+    return Stage(~(cell | rising | falling) & ALL_COLUMNS, cell, rising, falling, gaps >> used);
+}
+
+// Passes the next child of stage `s` down, if the stage below has room for it.
 fn descend(s: u32) {
     if (stages[s].open != 0u) & (stages[s - 1u].open == 0u) {
-        let queen = take_lowest(s);
-        let gaps = stages[s].gaps;
-        let word = (s - 1u) / 6u;
-        let gap = select(select(gaps.z, gaps.y, word == 1u), gaps.x, word == 0u);
-        let cell = stages[s].cell | queen;
-        let rising = rotate_right(stages[s].rising | queen, gap);
-        let falling = rotate_left(stages[s].falling | queen, gap);
-        let used = select(vec3(0u), vec3(5u), vec3(0u, 1u, 2u) == vec3(word));
-        stages[s - 1u] = Stage(~(cell | rising | falling) & ALL_COLUMNS, cell, rising, falling, gaps >> used);
+        stages[s - 1u] = next_child(s);
     }
+}
+
+// The same with more instructions: see `kernels::Descent`.
+fn descend_by_select(s: u32) {
+    let open = stages[s].open;
+    let below = stages[s - 1u];
+    let moves = (open != 0u) & (below.open == 0u);
+    let child = next_child(s);
+    stages[s].open = select(open, stages[s].open, moves);
+    stages[s - 1u] = Stage(
+        select(below.open, child.open, moves),
+        select(below.cell, child.cell, moves),
+        select(below.rising, child.rising, moves),
+        select(below.falling, child.falling, moves),
+        select(below.gaps, child.gaps, moves),
+    );
 }
 
 fn draw_ticket() {

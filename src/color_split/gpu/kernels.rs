@@ -7,25 +7,40 @@ use std::sync::Arc;
 use super::search::{Phase, SHALLOW_DEPTH, Search, block_bits, even_columns, width};
 use crate::board::Size;
 use crate::error::Result;
-use crate::gpu::{Gpu, Kernel, with_prelude};
+use crate::gpu::{Adapter, Gpu, Kernel, with_prelude};
 
 /// The cells that one workgroup weighs: the longest table row.
 pub const WEIGH_SPAN: usize = 1 << 15;
 const WEIGH_WORKGROUP_SIZE: u32 = 64;
 
+/// How a stage that cannot move is left as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Descent {
+    Branch,
+    /// Slower, but SwiftShader takes minutes and gigabytes to compile a few dozen branches in a row.
+    Select,
+}
+
+impl Descent {
+    pub fn suiting(adapter: &Adapter) -> Self {
+        if adapter.name.contains("SwiftShader") { Self::Select } else { Self::Branch }
+    }
+}
+
 pub struct Kernels {
     gpu: Gpu,
     size: Size,
     workgroup_size: u32,
+    descent: Descent,
     pub weigh: Kernel,
     searches: HashMap<Search, Arc<Kernel>>,
 }
 
 impl Kernels {
     /// Compiles what units need. Probes with pinned queens may ask for other depths later.
-    pub fn new(gpu: &Gpu, size: Size, workgroup_size: u32) -> Result<Self> {
+    pub fn new(gpu: &Gpu, size: Size, workgroup_size: u32, descent: Descent) -> Result<Self> {
         let weigh = gpu.compile(&weigh_source(size), "weigh", WEIGH_WORKGROUP_SIZE)?;
-        let mut kernels = Self { gpu: gpu.clone(), size, workgroup_size, weigh, searches: HashMap::new() };
+        let mut kernels = Self { gpu: gpu.clone(), size, workgroup_size, descent, weigh, searches: HashMap::new() };
         let columns = even_columns(size);
         for lesser in 0..=columns / 2 {
             kernels.search(Search { phase: Phase::Tally, depth: columns - lesser })?;
@@ -38,7 +53,7 @@ impl Kernels {
         let kernel = match self.searches.entry(search) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let source = search_source(self.size, search, self.workgroup_size);
+                let source = search_source(self.size, search, self.workgroup_size, self.descent);
                 entry.insert(Arc::new(self.gpu.compile(&source, "search", self.workgroup_size)?))
             }
         };
@@ -53,10 +68,14 @@ pub fn weigh_source(size: Size) -> String {
 
 /// Stages stay in registers only while every index into them is a constant, so the host unrolls
 /// each loop over them.
-pub fn search_source(size: Size, search: Search, workgroup_size: u32) -> String {
+pub fn search_source(size: Size, search: Search, workgroup_size: u32, descent: Descent) -> String {
     let round = search.round(size);
     let stages = 0..search.depth.max(1);
-    let visit = |&stage: &u32| if stage == 0 { "visit_leaf(); ".into() } else { format!("descend({stage}u); ") };
+    let visit = |&stage: &u32| match (stage, descent) {
+        (0, _) => "visit_leaf(); ".into(),
+        (_, Descent::Branch) => format!("descend({stage}u); "),
+        (_, Descent::Select) => format!("descend_by_select({stage}u); "),
+    };
     let visits: String = round.iter().map(visit).collect();
     let trims: String = stages.clone().map(|stage| format!("trim({stage}u); ")).collect();
     let shifts: String = (1..search.depth).map(|stage| format!("stages[{}] = stages[{stage}]; ", stage - 1)).collect();

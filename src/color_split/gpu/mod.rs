@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 use self::batch::Batch;
 use self::bay::{Bay, REPORT_WORDS, Running};
 use self::capacity::{BAYS, Capacity};
-use self::kernels::Kernels;
+use self::kernels::{Descent, Kernels};
 use self::ledger::Ledger;
 use self::lister::Ranks;
 use self::packer::Packer;
@@ -65,13 +65,13 @@ impl GpuEngine {
     pub fn new(size: Size, adapter: &Adapter, settings: &Settings) -> Result<Self> {
         let gpu = Gpu::open(adapter, &settings.gpu)?;
         let capacity = Capacity::new(size, gpu.kind, &gpu.device.limits(), settings)?;
-        Self::with_capacity(size, gpu, capacity)
+        Self::with_capacity(size, gpu, capacity, Descent::suiting(adapter))
     }
 
-    fn with_capacity(size: Size, gpu: Gpu, capacity: Capacity) -> Result<Self> {
+    fn with_capacity(size: Size, gpu: Gpu, capacity: Capacity, descent: Descent) -> Result<Self> {
         let driver = Driver {
             size,
-            kernels: Kernels::new(&gpu, size, capacity.workgroup_size)?,
+            kernels: Kernels::new(&gpu, size, capacity.workgroup_size, descent)?,
             dispatcher: Dispatcher::new(&gpu, REPORT_WORDS)?,
             bays: (0..BAYS).map(|number| Bay::new(&gpu, number, &capacity)).collect::<Result<_>>()?,
         };

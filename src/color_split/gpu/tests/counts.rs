@@ -62,6 +62,13 @@ fn no_setting_changes_a_count() {
 }
 
 #[test]
+fn descending_by_select_counts_the_same() {
+    let Some(GpuEngine { gpu, capacity, .. }) = engine(14, GpuSettings::default()) else { return };
+    let mut engine = GpuEngine::with_capacity(size(14), gpu, capacity, Descent::Select).unwrap();
+    assert_matches_reference(&mut engine, &class(14, 3));
+}
+
+#[test]
 fn a_budget_past_a_drivers_loop_cap_gives_the_right_count_or_an_error() {
     let gpu =
         GpuSettings { workgroup_size: Some(1), lanes: Some(1), step_budget: Some(u32::MAX), ..Default::default() };

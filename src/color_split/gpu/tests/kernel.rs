@@ -20,7 +20,7 @@ fn shaders_translate_for_every_backend() {
     assert_portable(&weigh_source(size(32)));
     for (n, depth) in [(1, 0), (1, 1), (24, 6), (32, 16)] {
         for phase in Phase::BOTH {
-            let source = search_source(size(n), Search { phase, depth }, 256);
+            let source = search_source(size(n), Search { phase, depth }, 256, Descent::Branch);
             assert_portable(&source);
             assert_eq!(workgroup_bytes(&source), 0);
         }
@@ -29,7 +29,7 @@ fn shaders_translate_for_every_backend() {
 
 #[test]
 fn structs_have_the_shaders_layout() {
-    let source = &search_source(size(8), Search { phase: Phase::Tally, depth: 2 }, 64);
+    let source = &search_source(size(8), Search { phase: Phase::Tally, depth: 2 }, 64, Descent::Branch);
     assert_same_layout!(source, Route { start, gaps });
     assert_same_layout!(source, TableRow { tally, lookup, job, weights });
     assert_same_layout!(source, Block { first_placement, row_and_count });

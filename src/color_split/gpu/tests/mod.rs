@@ -9,6 +9,7 @@ mod limits;
 
 use super::GpuEngine;
 use super::capacity::Capacity;
+use super::kernels::Descent;
 use crate::board::Size;
 use crate::color_split::{ColorSplit, Piece};
 use crate::error::Result;
@@ -28,11 +29,12 @@ fn engine(n: u32, gpu: GpuSettings) -> Option<GpuEngine> {
 }
 
 fn adjusted_engine(n: u32, gpu: GpuSettings, adjust: impl FnOnce(&mut Capacity)) -> Option<GpuEngine> {
-    let device = Gpu::open(&adapter()?, &gpu).unwrap();
+    let adapter = adapter()?;
+    let device = Gpu::open(&adapter, &gpu).unwrap();
     let settings = Settings { gpu, ..Default::default() };
     let mut capacity = Capacity::new(size(n), device.kind, &device.device.limits(), &settings).unwrap();
     adjust(&mut capacity);
-    Some(GpuEngine::with_capacity(size(n), device, capacity).unwrap())
+    Some(GpuEngine::with_capacity(size(n), device, capacity, Descent::suiting(&adapter)).unwrap())
 }
 
 fn units(n: u32) -> Vec<Piece> {
