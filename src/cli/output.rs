@@ -51,14 +51,18 @@ pub fn duration(seconds: f64) -> String {
         60..3_600 => format!("{} min {:02} s", whole / 60, whole % 60),
         3_600..86_400 => format!("{} h {:02} min", whole / 3_600, whole / 60 % 60),
         _ if seconds < YEAR => format!("{} d {:02} h", whole / 86_400, whole / 3_600 % 24),
-        _ => format!("{:.1} years", seconds / YEAR),
+        _ if seconds < 100.0 * YEAR => format!("{:.1} years", seconds / YEAR),
+        _ => format!("{:.0} years", seconds / YEAR),
     }
 }
 
-/// A percentage with enough digits to move even when a run is a millionth done. It rounds down.
+/// A percentage with enough digits to move however long the run is. Only a whole run shows 100.
 pub fn percent(fraction: f64) -> String {
     let value = 100.0 * fraction;
-    let decimals = if value > 0.0 { (1.0 - value.log10().floor()).clamp(1.0, 12.0) as i32 } else { 1 };
+    if value > 0.0 && value < 1e-4 {
+        return format!("{value:.1e}%");
+    }
+    let decimals = if value > 0.0 { (1.0 - value.log10().floor()).max(1.0) as i32 } else { 1 };
     let scale = 10f64.powi(decimals);
     format!("{:.*}%", decimals as usize, (value * scale + 1e-6).floor() / scale)
 }
@@ -71,6 +75,9 @@ mod tests {
     fn times_and_percentages_read_well() {
         let times = [0.004, 12.34, 59.7, 3_725.0, 200_000.0, 1e8].map(duration);
         assert_eq!(times, ["0.00 s", "12.3 s", "1 min 00 s", "1 h 02 min", "2 d 07 h", "3.2 years"]);
-        assert_eq!([0.0, 3.45e-7, 0.5, 0.99999, 1.0].map(percent), ["0.0%", "0.000034%", "50.0%", "99.9%", "100.0%"]);
+        assert_eq!(
+            [0.0, 7.4e-19, 3.45e-6, 0.5, 0.99999, 1.0].map(percent),
+            ["0.0%", "7.4e-17%", "0.00034%", "50.0%", "99.9%", "100.0%"]
+        );
     }
 }
