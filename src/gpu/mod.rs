@@ -16,8 +16,8 @@ pub(crate) mod testing;
 
 pub use adapter::{Adapter, AdapterKind, Backend, adapters};
 pub use context::{Gpu, Kernel, with_prelude};
-pub use dispatcher::{Dispatcher, Recorder, Report};
+pub use dispatcher::{Dispatcher, Report};
 #[cfg(feature = "faults")]
-pub use fault::{Fault, FaultKind};
+pub use fault::Fault;
 pub use pacer::Pacer;
 pub use retry::{Failure, Retries};
