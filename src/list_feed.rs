@@ -1,7 +1,7 @@
 //! The simplest feed: a list of pieces, each solved once.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use crate::error::{Error, Result};
 use crate::seam::{Engine, Feed, Job, Ticket};
@@ -12,17 +12,30 @@ pub fn solve_all<P: Clone + Sync>(
     pieces: &[P],
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<u128>> {
-    let feed =
-        ListFeed { pieces, taken: AtomicUsize::new(0), subtotals: Mutex::new(vec![None; pieces.len()]), stopped };
+    solve_counting_steps(engine, pieces, stopped).map(|(subtotals, _)| subtotals)
+}
+
+/// Also returns the search steps that the engine reported.
+pub fn solve_counting_steps<P: Clone + Sync>(
+    engine: &mut dyn Engine<P>,
+    pieces: &[P],
+    stopped: &(dyn Fn() -> bool + Sync),
+) -> Result<(Vec<u128>, u64)> {
+    let subtotals = Mutex::new(vec![None; pieces.len()]);
+    let feed = ListFeed { pieces, taken: AtomicUsize::new(0), subtotals, steps: AtomicU64::new(0), stopped };
     engine.run(&feed)?;
-    let subtotals: Option<Vec<u128>> = feed.subtotals.into_inner().unwrap().into_iter().collect();
-    subtotals.ok_or_else(|| if stopped() { Error::Cancelled } else { Error::Device("work was left unfinished".into()) })
+    match feed.subtotals.into_inner().unwrap().into_iter().collect() {
+        Some(subtotals) => Ok((subtotals, feed.steps.into_inner())),
+        None if stopped() => Err(Error::Cancelled),
+        None => Err(Error::Device("work was left unfinished".into())),
+    }
 }
 
 struct ListFeed<'a, P> {
     pieces: &'a [P],
     taken: AtomicUsize,
     subtotals: Mutex<Vec<Option<u128>>>,
+    steps: AtomicU64,
     stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -35,6 +48,10 @@ impl<P: Clone + Sync> Feed<P> for ListFeed<'_, P> {
     fn finish(&self, ticket: Ticket, subtotal: u128) {
         let earlier = self.subtotals.lock().unwrap()[ticket.0 as usize].replace(subtotal);
         assert!(earlier.is_none(), "an engine finished one job twice");
+    }
+
+    fn add_steps(&self, steps: u64) {
+        self.steps.fetch_add(steps, Ordering::Relaxed);
     }
 
     fn stopped(&self) -> bool {

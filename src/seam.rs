@@ -19,6 +19,9 @@ pub trait Method: Sync + Sized {
     /// A unit or a part of one. Its text is one shell word that [`Method::parse_piece`] reads back.
     type Piece: Clone + Send + Sync + Display;
 
+    /// Whether its GPU engine reports search steps that all cost the same.
+    const COUNTS_STEPS: bool = false;
+
     fn size(&self) -> Size;
 
     /// At most about a million. Units are part of the checkpoint format: their number and content

@@ -100,6 +100,8 @@ impl CarryChain {
 impl Method for CarryChain {
     type Piece = Piece;
 
+    const COUNTS_STEPS: bool = true;
+
     fn size(&self) -> Size {
         self.size
     }

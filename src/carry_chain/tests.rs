@@ -132,6 +132,17 @@ fn tuning_never_changes_the_count() {
 }
 
 #[test]
+fn more_open_jobs_than_report_slots_all_finish() {
+    let method = CarryChain::new(size(12));
+    let Some(mut engine) = gpu_engine(&method, GpuSettings { lanes: Some(16_384), ..Default::default() }) else {
+        return;
+    };
+    let probes = method.all_probes().unwrap();
+    assert!(probes.len() > 16_384);
+    assert_eq!(solve_all(engine.as_mut(), &probes, &|| false).unwrap().iter().sum::<u128>(), 14_200);
+}
+
+#[test]
 fn the_units_of_stored_checkpoints_stay_as_they_are() {
     let counts = [1, 4, 5, 12, 17, 22, 23, 32].map(|n| CarryChain::new(size(n)).unit_count());
     assert_eq!(counts, [1, 1, 2, 907, 9127, 48589, 1_000_003, 1_000_003]);

@@ -1,6 +1,8 @@
 //! Reads one line of text as a board, the way people write them.
 
 pub const MOST_QUEENS: usize = 10_000_000;
+/// After a `#`, these are broken cells and not comments.
+const SPREADSHEET_ERRORS: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Line {
@@ -17,7 +19,10 @@ pub enum Line {
 }
 
 pub fn read(line: &str) -> Line {
-    let content = line.split('#').next().unwrap_or_default();
+    let (content, comment) = line.split_once('#').unwrap_or((line, ""));
+    if let Some(error) = SPREADSHEET_ERRORS.iter().find(|&error| comment.starts_with(error)) {
+        return Line::Unreadable(format!("'#{error}' is not a column number"));
+    }
     // A byte-order mark can be inside a text that was joined from several files.
     let is_separator = |c: char| c.is_whitespace() || ",;[](){}\"'\u{feff}".contains(c);
     let tokens = || content.split(is_separator).filter(|token| !token.is_empty());
@@ -35,9 +40,12 @@ pub fn read(line: &str) -> Line {
             [] => Line::Blank,
             // A size above the boards, or a count below them.
             [2..=u32::MAX] => Line::Prose,
+            _ if content.trim_matches(is_separator).split([',', ';']).any(|cell| cell.chars().all(is_separator)) => {
+                Line::Unreadable("it has an empty cell between its numbers".into())
+            }
             _ => board(numbers),
         },
-        Err(_) if is_prose(tokens()) => Line::Prose,
+        Err(_) if is_prose(tokens()) && !are_chess_squares(tokens()) => Line::Prose,
         Err(token) => {
             Line::Unreadable(format!("'{}' is not a column number", token.chars().take(20).collect::<String>()))
         }
@@ -55,6 +63,16 @@ fn is_prose<'t>(tokens: impl Iterator<Item = &'t str>) -> bool {
         }
     }
     numbers <= words || words > 0 && numbers <= 2
+}
+
+/// A header such as `c0 c1 c2 c3` keeps to one letter, and a board in chess notation does not.
+fn are_chess_squares<'t>(tokens: impl Iterator<Item = &'t str>) -> bool {
+    let file = |token: &str| {
+        let (file, rank) = token.split_at_checked(1)?;
+        rank.parse::<u32>().ok().and(file.chars().next().filter(char::is_ascii_lowercase))
+    };
+    let files: Option<Vec<char>> = tokens.map(file).collect();
+    files.is_some_and(|files| files.len() >= 4 && files.iter().any(|&file| file != files[0]))
 }
 
 /// A solution uses every column, so one that counts from 0 has a 0.
@@ -97,6 +115,9 @@ mod tests {
             assert_eq!(read(line), Line::Prose, "{line}");
         }
         for line in ["1 3 O 2", "1 3 0 2x", "1 3 -1 2", "1 3 0 4", "1.5 0", "1 3 0 99999999999", "No. 1: 1 3 0 2"] {
+            assert!(matches!(read(line), Line::Unreadable(_)), "{line}");
+        }
+        for line in ["1,3,0,2,#REF!", "#N/A,#N/A", "1,3,,0,2", "\"1\";\"\";\"3\";\"0\";\"2\"", "b1 d2 a3 c4"] {
             assert!(matches!(read(line), Line::Unreadable(_)), "{line}");
         }
         assert_eq!([read(" # note"), read(";;;")], [Line::Blank, Line::Blank]);

@@ -20,6 +20,8 @@ pub enum FaultKind {
     Lost,
     /// The kernel finishes properly, but adds one too many to every wide sum.
     Miscount,
+    /// Carry chain's lanes drop their items between dispatches.
+    Forgetful,
 }
 
 /// Written as `stale`, which strikes every dispatch, or `stale@3`, which strikes the fourth.
@@ -34,7 +36,7 @@ impl Fault {
     pub(super) fn strike(gpu: &Gpu, number: u32, dropped: u32, copied: u64) -> (u32, u64) {
         let due = gpu.settings.fault.filter(|fault| fault.dispatches().contains(&number));
         match due.map(|fault| fault.kind) {
-            None | Some(FaultKind::Miscount) => (dropped, copied),
+            None | Some(FaultKind::Miscount | FaultKind::Forgetful) => (dropped, copied),
             Some(FaultKind::Nothing) => (u32::MAX, copied),
             Some(FaultKind::Short) => (1, copied),
             Some(FaultKind::Stale) => (dropped, 0),
@@ -47,14 +49,16 @@ impl Fault {
     }
 
     pub(super) fn tamper_with(fault: Option<Self>, source: &str) -> Cow<'_, str> {
-        if fault.is_none_or(|fault| fault.kind != FaultKind::Miscount) {
-            return source.into();
-        }
-        let honest = "fn report_add_wide(index: u32, value: u32) {";
-        assert!(source.contains(honest), "the prelude has changed");
-        source
-            .replace(honest, "fn report_add_wide(index: u32, right: u32) { let value = right + min(right, 1u);")
-            .into()
+        let (honest, faulty) = match fault.map(|fault| fault.kind) {
+            Some(FaultKind::Miscount) => (
+                "fn report_add_wide(index: u32, value: u32) {",
+                "fn report_add_wide(index: u32, right: u32) { let value = right + min(right, 1u);",
+            ),
+            Some(FaultKind::Forgetful) => ("lanes[id].status = status;", "lanes[id].status = status % SEARCHING;"),
+            _ => return source.into(),
+        };
+        assert!(source.contains(honest), "the shader has changed");
+        source.replace(honest, faulty).into()
     }
 
     fn dispatches(self) -> Range<u32> {
@@ -75,6 +79,7 @@ impl FromStr for Fault {
             "partial" => FaultKind::Partial,
             "lost" => FaultKind::Lost,
             "miscount" => FaultKind::Miscount,
+            "forgetful" => FaultKind::Forgetful,
             _ => return Err(unknown()),
         };
         Ok(Self { kind, only_at: number.map(str::parse).transpose().map_err(|_| unknown())? })

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use super::step_rate::steps_per_second;
 use crate::board::Size;
 use crate::error::Result;
-use crate::list_feed::solve_all;
+use crate::list_feed::solve_counting_steps;
 use crate::run::{MethodKind, Target, with_method};
 use crate::seam::Method;
 use crate::settings::Settings;
@@ -51,6 +52,14 @@ pub struct Estimate {
     pub rounds: usize,
 }
 
+/// What one sample says of the whole board, and the time that it stands for itself.
+#[derive(Default)]
+struct Round {
+    seconds: f64,
+    total: f64,
+    own_seconds: f64,
+}
+
 pub fn estimate(
     size: Size,
     kind: MethodKind,
@@ -71,37 +80,49 @@ fn estimate_with<M: Method>(
 ) -> Result<Estimate> {
     let mut engine = target.engine(method, settings)?;
     let started = Instant::now();
-    // Returns the scaled-up time and total, and the seconds that the round really took.
-    let mut round = |fraction: f64| -> Result<[f64; 3]> {
-        let (mut seconds, mut total, began) = (0.0, 0.0, Instant::now());
+    // A GPU's lanes are slow and many, so a sample's time on it is mostly that of its longest item.
+    let step_rate = match target {
+        Target::Gpu(_) if M::COUNTS_STEPS => Some(steps_per_second(method, engine.as_mut(), duration / 4)?),
+        _ => None,
+    };
+    let mut round = |fraction: f64| -> Result<Round> {
+        let mut round = Round::default();
         for stratum in method.sample(fraction, rng).into_iter().filter(|stratum| !stratum.pieces.is_empty()) {
             let began = Instant::now();
-            let subtotals = solve_all(engine.as_mut(), &stratum.pieces, &|| false)?;
-            seconds += stratum.scale * began.elapsed().as_secs_f64();
-            total += stratum.scale * subtotals.iter().sum::<u128>() as f64;
+            let (subtotals, steps) = solve_counting_steps(engine.as_mut(), &stratum.pieces, &|| false)?;
+            let seconds = step_rate.map_or(began.elapsed().as_secs_f64(), |rate| steps as f64 / rate);
+            round.own_seconds += seconds;
+            round.seconds += stratum.scale * seconds;
+            round.total += stratum.scale * subtotals.iter().sum::<u128>() as f64;
         }
-        Ok([seconds, total, began.elapsed().as_secs_f64()])
+        Ok(round)
     };
 
     // The rounds that find the sample's size also warm the device up. They are not counted, since
-    // stopping at the first long one would favour heavy samples.
-    let wanted = (duration / WANTED_ROUNDS).as_secs_f64();
-    let mut fraction = FIRST_FRACTION;
-    while fraction < 1.0 {
-        let [.., took] = round(fraction)?;
+    // stopping at a long one would favor heavy samples. One long round may be a driver compiling.
+    let wanted = (duration / WANTED_ROUNDS).as_secs_f64() * if step_rate.is_some() { 0.5 } else { 1.0 };
+    let (mut fraction, mut long_rounds) = (FIRST_FRACTION, 0);
+    while fraction < 1.0 && long_rounds < 2 {
+        let took = round(fraction)?.own_seconds;
         fraction = (fraction * (wanted / took).clamp(0.5, 4.0)).min(1.0);
-        if took > wanted / 4.0 {
-            break;
-        }
+        long_rounds = if took > wanted / 4.0 { long_rounds + 1 } else { 0 };
     }
 
-    let (mut times, mut totals) = (Vec::new(), Vec::new());
-    while times.len() < LEAST_ROUNDS || times.len() < MOST_ROUNDS && started.elapsed() < duration {
-        let [seconds, total, _] = round(fraction)?;
-        times.push(seconds);
-        totals.push(total);
+    let mut rounds = Vec::new();
+    while rounds.len() < LEAST_ROUNDS || rounds.len() < MOST_ROUNDS && started.elapsed() < duration {
+        rounds.push(round(fraction)?);
+        // Samples that all miss every solution would claim a total of exactly 0.
+        if rounds.len() == LEAST_ROUNDS && fraction < 1.0 && rounds.iter().all(|round| round.total == 0.0) {
+            fraction = (2.0 * fraction).min(1.0);
+            rounds.clear();
+        }
     }
-    Ok(Estimate { seconds: Interval::of(&times), total: Interval::of(&totals), rounds: times.len() })
+    let interval = |of: fn(&Round) -> f64| Interval::of(&rounds.iter().map(of).collect::<Vec<_>>());
+    Ok(Estimate {
+        seconds: interval(|round| round.seconds),
+        total: interval(|round| round.total),
+        rounds: rounds.len(),
+    })
 }
 
 #[cfg(test)]
@@ -115,5 +136,16 @@ mod tests {
         }
         let Interval { mean, low, high } = Interval::of(&[9.0, 11.0, 9.0, 11.0, 9.0, 11.0]);
         assert!(mean == 10.0 && (low - 9.099).abs() < 0.01 && (high - 10.901).abs() < 0.01);
+    }
+
+    #[test]
+    fn only_a_board_with_no_solution_is_estimated_at_zero() {
+        for kind in [MethodKind::CarryChain, MethodKind::ColorSplit] {
+            for (n, seed) in [3, 6, 12, 22].into_iter().flat_map(|n| [(n, 1), (n, 2)]) {
+                let (size, instant) = (Size::new(n).unwrap(), Duration::from_nanos(1));
+                let total = estimate(size, kind, &Target::Cpu, &Settings::default(), instant, seed).unwrap().total;
+                assert_eq!(total.high > 0.0, n != 3, "N = {n} by {kind}");
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod bench_report;
 mod estimate;
+mod step_rate;
 mod verify;
 
 pub use bench::bench;

@@ -8,8 +8,10 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InstructionSet {
-    /// AVX-512 as on Ice Lake, Zen 4 and later: F, BW, DQ, VL, VBMI, VBMI2, BITALG and VPOPCNTDQ.
+    /// AVX-512 with the population counts of Ice Lake, Zen 4 and later: BITALG and VPOPCNTDQ.
     Avx512,
+    /// AVX-512 as on Skylake and Cascade Lake: F, BW, DQ and VL.
+    Avx512Bw,
     /// AVX2 with BMI1, BMI2, LZCNT and POPCNT.
     Avx2,
     /// Plain Rust that the compiler vectorizes for its target, such as NEON on ARM.
@@ -19,7 +21,7 @@ pub enum InstructionSet {
 impl InstructionSet {
     /// Those that this processor runs, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Avx512, Self::Avx2, Self::Portable].into_iter().filter(|set| set.is_available())
+        [Self::Avx512, Self::Avx512Bw, Self::Avx2, Self::Portable].into_iter().filter(|set| set.is_available())
     }
 
     pub fn best() -> Self {
@@ -32,11 +34,8 @@ impl InstructionSet {
             ($($feature:tt)+) => { $(is_x86_feature_detected!($feature))&&+ };
         }
         match self {
-            Self::Avx512 => {
-                Self::Avx2.is_available()
-                    && has!("avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vbmi" "avx512vbmi2")
-                    && has!("avx512bitalg" "avx512vpopcntdq")
-            }
+            Self::Avx512 => Self::Avx512Bw.is_available() && has!("avx512bitalg" "avx512vpopcntdq"),
+            Self::Avx512Bw => Self::Avx2.is_available() && has!("avx512f" "avx512bw" "avx512dq" "avx512vl"),
             Self::Avx2 => has!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt"),
             Self::Portable => true,
         }
@@ -52,6 +51,7 @@ impl fmt::Display for InstructionSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Avx512 => "avx512",
+            Self::Avx512Bw => "avx512bw",
             Self::Avx2 => "avx2",
             Self::Portable => "portable",
         })

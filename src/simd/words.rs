@@ -32,8 +32,9 @@ pub trait Words:
 
 /// Implements the operators that [`Words`] requires, from one expression each.
 macro_rules! operators {
-    ($words:ident: $($trait:ident $name:ident |$a:ident, $b:ident| $body:expr;)+) => {$(
-        impl std::ops::$trait for $words {
+    ($words:ident $(<$flag:ident>)?:) => {};
+    ($words:ident $(<$flag:ident>)?: $trait:ident $name:ident |$a:ident, $b:ident| $body:expr; $($rest:tt)*) => {
+        impl$(<const $flag: bool>)? std::ops::$trait for $words$(<$flag>)? {
             type Output = Self;
 
             #[inline(always)]
@@ -42,7 +43,8 @@ macro_rules! operators {
                 Self($body)
             }
         }
-    )+};
+        operators! { $words $(<$flag>)?: $($rest)* }
+    };
 }
 #[cfg(target_arch = "x86_64")]
 pub(super) use operators;

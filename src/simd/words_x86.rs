@@ -98,49 +98,54 @@ impl Words for Avx2Words {
     }
 }
 
+/// Without `POPCOUNT`, bits are counted through a table, as in AVX2.
 #[derive(Clone, Copy)]
-pub struct Avx512(());
+pub struct Avx512<const POPCOUNT: bool>(());
 
 #[derive(Clone, Copy)]
-pub struct Avx512Words(__m512i);
+pub struct Avx512Words<const POPCOUNT: bool>(__m512i);
 
-impl Avx512 {
+impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
     pub fn detect() -> Option<Self> {
-        InstructionSet::Avx512.is_available().then_some(Self(()))
+        if POPCOUNT { InstructionSet::Avx512 } else { InstructionSet::Avx512Bw }.is_available().then_some(Self(()))
     }
 }
 
-operators! { Avx512Words:
+operators! { Avx512Words<POPCOUNT>:
     BitAnd bitand |a, b| unsafe { _mm512_and_si512(a, b) };
     BitOr bitor |a, b| unsafe { _mm512_or_si512(a, b) };
     BitXor bitxor |a, b| unsafe { _mm512_xor_si512(a, b) };
     Sub sub |a, b| unsafe { _mm512_sub_epi32(a, b) };
 }
 
-impl Isa for Avx512 {
-    type Words = Avx512Words;
+impl<const POPCOUNT: bool> Isa for Avx512<POPCOUNT> {
+    type Words = Avx512Words<POPCOUNT>;
 
     #[inline(always)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+        fn with_popcount<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        unsafe { enabled(work) }
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+        fn without<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { if POPCOUNT { with_popcount(work) } else { without(work) } }
     }
 
     #[inline(always)]
-    fn splat(self, value: u32) -> Avx512Words {
+    fn splat(self, value: u32) -> Self::Words {
         Avx512Words(unsafe { _mm512_set1_epi32(value as i32) })
     }
 
     #[inline(always)]
-    fn load(self, from: &[u32]) -> Avx512Words {
+    fn load(self, from: &[u32]) -> Self::Words {
         Avx512Words(unsafe { _mm512_loadu_si512(from[..16].as_ptr().cast()) })
     }
 }
 
-impl Words for Avx512Words {
+impl<const POPCOUNT: bool> Words for Avx512Words<POPCOUNT> {
     const LANES: usize = 16;
 
     #[inline(always)]
@@ -160,7 +165,13 @@ impl Words for Avx512Words {
 
     #[inline(always)]
     fn ones_times_256(self) -> Self {
-        Self(unsafe { _mm512_slli_epi32::<8>(_mm512_popcnt_epi32(self.0)) })
+        if POPCOUNT {
+            return Self(unsafe { _mm512_slli_epi32::<8>(_mm512_popcnt_epi32(self.0)) });
+        }
+        unsafe {
+            let halves = _mm512_maddubs_epi16(ones_in_bytes(self.0), _mm512_set1_epi8(1));
+            Self(_mm512_madd_epi16(halves, _mm512_set1_epi16(256)))
+        }
     }
 
     #[inline(always)]
@@ -174,5 +185,21 @@ impl Words for Avx512Words {
         unsafe {
             _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), _mm512_mask_compress_epi32(self.0, keep as u16, self.0))
         }
+    }
+}
+
+/// The number of set bits in each byte, by looking its nibbles up.
+///
+/// # Safety
+///
+/// The processor must have AVX-512 BW.
+#[inline(always)]
+pub unsafe fn ones_in_bytes(bits: __m512i) -> __m512i {
+    unsafe {
+        let table = _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+        let nibble = _mm512_set1_epi8(15);
+        let low = _mm512_shuffle_epi8(table, _mm512_and_si512(bits, nibble));
+        let high = _mm512_shuffle_epi8(table, _mm512_and_si512(_mm512_srli_epi16::<4>(bits), nibble));
+        _mm512_add_epi8(low, high)
     }
 }

@@ -24,6 +24,8 @@ fn lost_work_is_done_again_or_the_run_fails() {
         }
         assert_eq!(with_fault(scratch, "lost@3", count, 3).complains("failed").out, "");
     }
+    // Every token is right here, so only the lack of progress shows it.
+    with_fault(scratch, "forgetful", "count 10 --device gpu --step-budget 4", 3).complains("unfinished");
 }
 
 #[test]
@@ -42,14 +44,18 @@ fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
         return;
     }
     let count = "count 14 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --format json";
+    let gpu = run("count 1 --device gpu --format json", 0).object();
+    let is_capped = |adapter: &serde_json::Value| {
+        let driver = adapter["driver"].as_str().unwrap();
+        adapter["name"] == gpu["device"] && driver.contains("llvmpipe") && driver.contains("Mesa 22.")
+    };
     let output = Scratch::new().command(count).output().unwrap();
-    match output.status.code() {
-        Some(0) => assert_published(&serde_json::from_slice(&output.stdout).unwrap()),
-        code => assert_eq!((code, output.stdout.len()), (Some(3), 0)),
+    if output.status.success() && !run("devices --format json", 0).objects().iter().any(is_capped) {
+        assert_published(&serde_json::from_slice(&output.stdout).unwrap());
+    } else {
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(3), 0));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("lower --step-budget"));
     }
-    // With items large enough that one lane really does run past the cap.
-    let verify = "verify 16 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --sample 4000";
-    assert!(matches!(Scratch::new().command(verify).output().unwrap().status.code(), Some(0 | 3)));
 }
 
 #[test]

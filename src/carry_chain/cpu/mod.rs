@@ -80,7 +80,10 @@ impl Engine<Piece> for CpuEngine<'_> {
         #[cfg(target_arch = "x86_64")]
         {
             use crate::simd::words_x86::{Avx2, Avx512};
-            if let (InstructionSet::Avx512, Some(isa)) = (self.instruction_set, Avx512::detect()) {
+            if let (InstructionSet::Avx512, Some(isa)) = (self.instruction_set, Avx512::<true>::detect()) {
+                return self.run_with(isa, feed);
+            }
+            if let (InstructionSet::Avx512Bw, Some(isa)) = (self.instruction_set, Avx512::<false>::detect()) {
                 return self.run_with(isa, feed);
             }
             if let (InstructionSet::Avx2, Some(isa)) = (self.instruction_set, Avx2::detect()) {

@@ -24,6 +24,10 @@ use slots::{SLOTS, Slots};
 const AMPLE_BUDGET: u32 = 4096;
 /// How long to wait for the producers before dispatching what there is.
 const FILL_TIME: Duration = Duration::from_millis(10);
+/// Items are numbered from here, so that every run passes the wrap of their numbers, and not only long ones.
+const FIRST_ITEM: u32 = 0u32.wrapping_sub(100);
+/// Open items keep some lane busy in nearly every submission, so this many idle ones mean that items were lost.
+const MOST_IDLE_REPORTS: u32 = 32;
 
 pub struct GpuEngine<'m> {
     retries: Retries,
@@ -84,7 +88,6 @@ struct Search<'m> {
 }
 
 /// The host's view of the ring. Both counters wrap, as the shader's does.
-#[derive(Default)]
 struct RingCounters {
     uploaded: u32,
     /// Lanes take items in order, so the places of this many may be written again.
@@ -109,14 +112,14 @@ impl Search<'_> {
 
     fn drive(&mut self, feed: &dyn Feed<Piece>, batches: Receiver<Batch>) -> Result<(), Failure> {
         let mut slots = Slots::new(feed);
-        let mut ring = RingCounters::default();
-        let (mut more_batches, mut is_first) = (true, true);
+        let mut ring = RingCounters { uploaded: FIRST_ITEM, taken: FIRST_ITEM, taken_last_time: 0 };
+        self.gpu.write(&self.claims, 0, &[FIRST_ITEM])?;
+        let (mut more_batches, mut is_first, mut idle_reports) = (true, true, 0);
         while !feed.stopped() && (more_batches || !slots.is_empty()) {
             more_batches = more_batches && self.fill(&batches, &mut slots, &mut ring)?;
             if !slots.is_empty() {
                 self.dispatcher.submit(self.lanes, ring.uploaded, |recorder| {
                     if std::mem::take(&mut is_first) {
-                        recorder.encoder.clear_buffer(&self.claims, 0, None);
                         recorder.encoder.clear_buffer(&self.lane_states, 0, None);
                     }
                     recorder.dispatch(&self.kernel, &self.bindings, self.lanes / self.shape.workgroup_size);
@@ -127,6 +130,11 @@ impl Search<'_> {
                 slots.settle(&report)?;
                 ring.taken_last_time = report.word(ITEMS_TAKEN);
                 ring.taken = ring.taken.wrapping_add(ring.taken_last_time);
+                let is_idle = ring.taken_last_time == 0 && report.wide(STEPS) == 0;
+                idle_reports = if is_idle { idle_reports + 1 } else { 0 };
+                if idle_reports > MOST_IDLE_REPORTS {
+                    return Err(Failure::LostWork);
+                }
                 feed.add_steps(report.wide(STEPS));
                 self.tune(&report);
             }

@@ -38,11 +38,15 @@ pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>>
     let budget = Budget::new(size, settings)?;
     let engine = match settings.instruction_set {
         #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512 => simd::Avx512::detect().map(|simd| CpuEngine::boxed(simd, budget, settings)),
+        InstructionSet::Avx512 => simd::Avx512::<true>::detect().map(|simd| CpuEngine::boxed(simd, budget, settings)),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx512Bw => {
+            simd::Avx512::<false>::detect().map(|simd| CpuEngine::boxed(simd, budget, settings))
+        }
         #[cfg(target_arch = "x86_64")]
         InstructionSet::Avx2 => simd::Avx2::detect().map(|simd| CpuEngine::boxed(simd, budget, settings)),
         #[cfg(not(target_arch = "x86_64"))]
-        InstructionSet::Avx512 | InstructionSet::Avx2 => None,
+        InstructionSet::Avx512 | InstructionSet::Avx512Bw | InstructionSet::Avx2 => None,
         InstructionSet::Portable => Some(CpuEngine::boxed(simd::Portable, budget, settings)),
     };
     engine.ok_or_else(|| Error::Device(format!("this processor lacks {}", settings.instruction_set)))

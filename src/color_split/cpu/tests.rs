@@ -27,7 +27,8 @@ macro_rules! with_each_simd {
         #[cfg(target_arch = "x86_64")]
         {
             simd::Avx2::detect().into_iter().for_each($test);
-            simd::Avx512::detect().into_iter().for_each($test);
+            simd::Avx512::<true>::detect().into_iter().for_each($test);
+            simd::Avx512::<false>::detect().into_iter().for_each($test);
         }
     };
 }

@@ -7,13 +7,15 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Cells, Kernel, Simd};
 use crate::simd::InstructionSet;
+use crate::simd::words_x86::ones_in_bytes;
 
+/// Without `POPCOUNT`, bits are counted through a table, as in AVX2.
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512(());
+pub struct Avx512<const POPCOUNT: bool>(());
 
-impl Avx512 {
+impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
     pub fn detect() -> Option<Self> {
-        InstructionSet::Avx512.is_available().then_some(Self(()))
+        if POPCOUNT { InstructionSet::Avx512 } else { InstructionSet::Avx512Bw }.is_available().then_some(Self(()))
     }
 }
 
@@ -38,18 +40,22 @@ fn load_words(words: &[u64]) -> __m512i {
     load(Vector(words.try_into().expect("eight words")))
 }
 
-impl Simd for Avx512 {
+impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
     type Vector = Vector;
     const BYTES: usize = 64;
     const WORDS: usize = 8;
 
     fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg")]
-        fn run<K: Kernel>(kernel: K) -> K::Output {
+        fn with_popcount<K: Kernel>(kernel: K) -> K::Output {
+            kernel.run()
+        }
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+        fn without<K: Kernel>(kernel: K) -> K::Output {
             kernel.run()
         }
         // SAFETY: `self` proves that the processor has these features.
-        unsafe { run(kernel) }
+        unsafe { if POPCOUNT { with_popcount(kernel) } else { without(kernel) } }
     }
 
     #[inline(always)]
@@ -78,8 +84,11 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
-        // SAFETY: `self` proves AVX-512.
-        store(unsafe { _mm512_adds_epu8(load(counts), _mm512_popcnt_epi8(load(bits))) })
+        // SAFETY: `self` proves AVX-512, and BITALG if `POPCOUNT`.
+        unsafe {
+            let ones = if POPCOUNT { _mm512_popcnt_epi8(load(bits)) } else { ones_in_bytes(load(bits)) };
+            store(_mm512_adds_epu8(load(counts), ones))
+        }
     }
 
     #[inline(always)]
