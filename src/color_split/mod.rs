@@ -93,10 +93,16 @@ impl Method for ColorSplit {
         sample::draw(self.size, &self.units, fraction, rng)
     }
 
+    /// Units of the class that holds 97% of the solutions of N = 22. On a smaller board, a large GPU
+    /// would wait for the host.
     fn workload() -> Workload<Self> {
-        let method = Self::new(Size::new(18).expect("18 is a valid size"));
-        let pieces = (0..method.unit_count()).step_by(29).map(|unit| method.unit(unit)).collect();
-        Workload { name: "color-split-18-v1", method, pieces, signature: 1_682_962_960 }
+        const PIECES: usize = 2;
+        let method = Self::new(Size::new(22).expect("a valid size"));
+        let units = (0..method.unit_count()).map(|unit| method.unit(unit));
+        let class: Vec<Piece> = units.filter(|piece| piece.odd_count == 5).collect();
+        let stride = class.len() / PIECES;
+        let pieces = class.into_iter().skip(stride / 2).step_by(stride).take(PIECES).collect();
+        Workload { name: "color-split-22-v1", method, pieces, signature: 0x9080_b1f2 }
     }
 
     fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {

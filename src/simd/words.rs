@@ -24,6 +24,11 @@ pub trait Words:
     fn max(self, other: Self) -> Self;
     /// The number of set bits, times 256.
     fn ones_times_256(self) -> Self;
+    /// [`Words::ones_times_256`] of two vectors whose low 16 bits are all set, which lets them share a count.
+    #[inline(always)]
+    fn half_full_ones(self, other: Self) -> [Self; 2] {
+        [self.ones_times_256(), other.ones_times_256()]
+    }
     /// One bit for each lane that is not zero.
     fn nonzero(self) -> u32;
     /// Packs the lanes chosen by `keep` into the start of `to`. May write all its first `LANES` words.

@@ -51,6 +51,20 @@ impl Isa for Avx2 {
     }
 }
 
+impl Avx2Words {
+    /// Looks each nibble up in a table, then adds the bytes of each 16 bits with a multiply-add.
+    #[inline(always)]
+    fn ones_in_halves(self) -> __m256i {
+        unsafe {
+            let table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let nibble = _mm256_set1_epi8(15);
+            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(self.0, nibble));
+            let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble));
+            _mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(1))
+        }
+    }
+}
+
 impl Words for Avx2Words {
     const LANES: usize = 8;
 
@@ -69,16 +83,18 @@ impl Words for Avx2Words {
         Self(unsafe { _mm256_max_epu32(self.0, other.0) })
     }
 
-    /// Looks each nibble up in a table, then adds the bytes of a lane with two multiply-adds.
     #[inline(always)]
     fn ones_times_256(self) -> Self {
+        Self(unsafe { _mm256_madd_epi16(self.ones_in_halves(), _mm256_set1_epi16(256)) })
+    }
+
+    #[inline(always)]
+    fn half_full_ones(self, other: Self) -> [Self; 2] {
         unsafe {
-            let table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let nibble = _mm256_set1_epi8(15);
-            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(self.0, nibble));
-            let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble));
-            let halves = _mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(1));
-            Self(_mm256_madd_epi16(halves, _mm256_set1_epi16(256)))
+            let halves = Self(_mm256_blend_epi16::<0x55>(self.0, _mm256_srli_epi32::<16>(other.0))).ones_in_halves();
+            let (high, low) = (_mm256_srli_epi32::<8>(halves), _mm256_madd_epi16(halves, _mm256_set1_epi32(256)));
+            let full_half = _mm256_set1_epi32(16 * 256);
+            [Self(_mm256_add_epi32(high, full_half)), Self(_mm256_add_epi32(low, full_half))]
         }
     }
 
@@ -171,6 +187,20 @@ impl<const POPCOUNT: bool> Words for Avx512Words<POPCOUNT> {
         unsafe {
             let halves = _mm512_maddubs_epi16(ones_in_bytes(self.0), _mm512_set1_epi8(1));
             Self(_mm512_madd_epi16(halves, _mm512_set1_epi16(256)))
+        }
+    }
+
+    #[inline(always)]
+    fn half_full_ones(self, other: Self) -> [Self; 2] {
+        if POPCOUNT {
+            return [self.ones_times_256(), other.ones_times_256()];
+        }
+        unsafe {
+            let both = _mm512_mask_blend_epi16(0x5555_5555, self.0, _mm512_srli_epi32::<16>(other.0));
+            let halves = _mm512_maddubs_epi16(ones_in_bytes(both), _mm512_set1_epi8(1));
+            let (high, low) = (_mm512_srli_epi32::<8>(halves), _mm512_madd_epi16(halves, _mm512_set1_epi32(256)));
+            let full_half = _mm512_set1_epi32(16 * 256);
+            [Self(_mm512_add_epi32(high, full_half)), Self(_mm512_add_epi32(low, full_half))]
         }
     }
 

@@ -135,24 +135,36 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
         node[CLOSED_COLUMNS] | attacked
     }
 
+    /// The blocked squares of the row at an offset in the row words.
+    #[inline(always)]
+    fn blocked_at(self, node: &Node<I>, offset: u32) -> I::Words {
+        let rows = node[ROWS + offset as usize / 32].shift_right(self.0.splat(offset % 32));
+        self.blocked_squares(node, rows & self.0.splat(Self::ROW_MASK))
+    }
+
     /// Moves the open row with the fewest free squares to the front, over the one just filled.
     #[inline(always)]
     fn choose_row(self, node: &mut Node<I>) {
         let isa = self.0;
         let (row_mask, ones) = (isa.splat(Self::ROW_MASK), isa.splat(u32::MAX));
         let mut best = isa.splat(0);
+        // A rank is 256 for each blocked square, of which there is always one, less the row's offset.
         macro_rules! rank_rows {
             ($($index:literal)+) => {$(
-                if $index < LEFT {
-                    let offset = const { row_offset(Self::ROW_BITS, $index) };
-                    let row = node[ROWS + offset as usize / 32].shift_right(isa.splat(offset % 32)) & row_mask;
-                    best = best.max(self.blocked_squares(node, row).ones_times_256() | isa.splat(255 - offset));
+                let [offset, next] = const { [row_offset(Self::ROW_BITS, $index), row_offset(Self::ROW_BITS, $index + 1)] };
+                if $index + 1 < LEFT {
+                    let (one, other) = (self.blocked_at(node, offset), self.blocked_at(node, next));
+                    let [one, other] =
+                        if WIDE { [one.ones_times_256(), other.ones_times_256()] } else { one.half_full_ones(other) };
+                    best = best.max(one - isa.splat(offset)).max(other - isa.splat(next));
+                } else if $index < LEFT {
+                    best = best.max(self.blocked_at(node, offset).ones_times_256() - isa.splat(offset));
                 }
             )+};
         }
-        // Written out, because the compiler gives up unrolling a loop this long.
-        rank_rows!(1 2 3 4 5 6 7 8 9 10 11 12 13);
-        let offset = (best ^ ones) & isa.splat(255);
+        // Two rows at a time, and written out, because the compiler gives up unrolling a loop this long.
+        rank_rows!(1 3 5 7 9 11 13);
+        let offset = if LEFT == 2 { isa.splat(Self::ROW_BITS) } else { (isa.splat(0) - best) & isa.splat(255) };
 
         let words = Self::row_words(LEFT);
         let mut row = isa.splat(0);

@@ -1,6 +1,7 @@
 //! The carry-chain search on CPU threads, with the widest vectors that the processor has.
 
 mod level;
+mod rows;
 mod search;
 
 use std::ops::ControlFlow;

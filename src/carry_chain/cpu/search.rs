@@ -1,6 +1,7 @@
 //! Searches many items at once, breadth first within a batch and depth first between batches.
 
-use super::level::{BATCH, CANDIDATES, CLOSED_COLUMNS, DIAGONALS, FIELDS, Level, ROWS, Sweep, row_offset};
+use super::level::{BATCH, CANDIDATES, CLOSED_COLUMNS, DIAGONALS, FIELDS, Level, ROWS, Sweep};
+use super::rows::RowPacker;
 use crate::board::{Position, Size};
 use crate::carry_chain::item::MAX_KERNEL_ROWS;
 use crate::carry_chain::layout::Layout;
@@ -10,8 +11,7 @@ pub struct Search<I> {
     isa: I,
     size: Size,
     layout: Layout,
-    /// Ties between rows go to the one that is earlier here.
-    center_outwards: Vec<u32>,
+    rows: RowPacker,
     /// By open rows.
     levels: Vec<Level>,
     solutions: u128,
@@ -20,38 +20,43 @@ pub struct Search<I> {
 
 impl<I: Isa> Search<I> {
     pub fn new(isa: I, size: Size, layout: Layout) -> Self {
-        let margin = if let Layout::OneWord { margin } = layout { margin } else { 0 };
-        let mut center_outwards: Vec<u32> = (margin..size.get() - margin).collect();
-        center_outwards.sort_by_key(|&row| size.off_center(row));
         let levels = (0..=MAX_KERNEL_ROWS).map(|_| Level::new()).collect();
-        Self { isa, size, layout, center_outwards, levels, solutions: 0, steps: 0 }
+        Self { isa, size, layout, rows: RowPacker::new(size, layout), levels, solutions: 0, steps: 0 }
     }
 
     /// Adds a position of at most 14 open rows, and searches any level that it fills.
     #[inline(always)]
     pub fn add(&mut self, position: &Position) {
+        if let Layout::OneWord { .. } = self.layout
+            && (1..MAX_KERNEL_ROWS).contains(&position.rows_left())
+        {
+            // Small boards have millions of short items, so a sweep chooses their first rows: they get one
+            // more row to fill, whose only square is below the board's columns and attacks none of them.
+            return self.push(position, position.rows_left() + 1, 0, 1, position.open_rows);
+        }
         let Some(first) = position.tightest_row(self.size) else {
             self.solutions += 1;
             return;
         };
-        let (candidates, left) = (position.free_squares(first), position.rows_left() as usize);
+        let (candidates, left) = (position.free_squares(first), position.rows_left());
         if candidates == 0 || left == 1 {
             self.solutions += u128::from(candidates != 0);
             return;
         }
-        let offsets = if self.layout == Layout::TwoWords { &const { offsets(5) } } else { &const { offsets(4) } };
-        let others = position.open_rows & !(1 << first);
-        let (mut rows, mut index) = (u128::from(self.layout.row(first)), 1);
-        for &row in &self.center_outwards {
-            let is_open = others >> row & 1;
-            rows |= u128::from(self.layout.row(row) * is_open) << offsets[index];
-            index += is_open as usize;
-        }
+        let (row, candidates) = (self.layout.row(first), self.layout.columns(candidates));
+        self.push(position, left, row, candidates, position.open_rows & !(1 << first));
+    }
+
+    /// `row` and `candidates` are in the layout's numbering, and `others` in the board's.
+    #[inline(always)]
+    fn push(&mut self, position: &Position, left: u32, row: u32, candidates: u32, others: u32) {
+        let left = left as usize;
         let mut node = [0; FIELDS];
-        node[CANDIDATES] = self.layout.columns(candidates);
+        node[CANDIDATES] = candidates;
         node[CLOSED_COLUMNS] = !self.layout.columns(position.open_columns);
         node[DIAGONALS..ROWS].copy_from_slice(&self.layout.diagonals(position));
-        node[ROWS..].copy_from_slice(&[rows as u32, (rows >> 32) as u32, (rows >> 64) as u32]);
+        node[ROWS..].copy_from_slice(&self.rows.pack(others));
+        node[ROWS] |= row;
         self.levels[left].push(node);
         if self.levels[left].len >= BATCH {
             self.drain(left, BATCH);
@@ -92,13 +97,4 @@ impl<I: Isa> Search<I> {
         self.solutions += u128::from(at_level!(2 3 4 5 6 7 8 9 10 11 12 13 14));
         self.steps += count as u64;
     }
-}
-
-const fn offsets(row_bits: u32) -> [u32; 16] {
-    let (mut table, mut index) = ([0; 16], 0);
-    while index < 16 {
-        table[index] = row_offset(row_bits, index as u32);
-        index += 1;
-    }
-    table
 }

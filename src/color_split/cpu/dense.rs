@@ -59,12 +59,14 @@ impl<S: Simd, const WIDTH: usize> Kernel for Flush<'_, S, WIDTH> {
         for (strip, (counts, cells)) in counts.as_chunks_mut::<STRIP>().0.iter_mut().zip(table.strips_mut()).enumerate()
         {
             for (vector, lists) in (0..WIDTH).zip(tile.lists.chunks(S::BYTES)) {
-                let mut block = [S::Vector::zeroed(); STRIP];
                 let mut largest = S::Vector::zeroed();
-                for d in 0..STRIP {
-                    block[d] = std::mem::replace(&mut counts[d][vector], S::Vector::zeroed());
-                    largest = simd.max(largest, block[d]);
+                macro_rules! take_counts {
+                    ($($d:literal)+) => { [$({
+                        largest = simd.max(largest, counts[$d][vector]);
+                        std::mem::replace(&mut counts[$d][vector], S::Vector::zeroed())
+                    }),+] };
                 }
+                let block = take_counts!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
                 if simd.is_saturated(largest) {
                     recount(tile, pairs, strip, vector, cells);
                 } else {
@@ -101,11 +103,12 @@ fn transpose<S: Simd>(simd: S, block: [S::Vector; 16]) -> [S::Vector; 16] {
 /// Rotates the eight bits of (vector, byte) that address a byte by one place.
 #[inline(always)]
 fn riffle<S: Simd>(simd: S, block: [S::Vector; 16]) -> [S::Vector; 16] {
-    let mut out = block;
-    for index in 0..8 {
-        [out[2 * index], out[2 * index + 1]] = simd.interleave(block[index], block[index + 8]);
+    // Written out, since a loop here makes the compiler copy the block through memory.
+    macro_rules! interleave {
+        ($($index:literal)+) => { [$(simd.interleave(block[$index], block[$index + 8])),+] };
     }
-    out
+    let [[a, b], [c, d], [e, f], [g, h], [i, j], [k, l], [m, n], [o, p]] = interleave!(0 1 2 3 4 5 6 7);
+    [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]
 }
 
 /// Counts one vector of one strip again, straight into the cells, since a byte was too small.

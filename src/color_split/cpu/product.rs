@@ -36,19 +36,19 @@ impl Product<'_> {
             }
         }
         for (d, first) in rest.into_iter().enumerate() {
-            for c in (first..evens.len()).filter(|&c| white.cell(c, d).min(black.cell(c, d)) > 0) {
-                let product = self.cell(Color::White, c, d, stopped)? * self.cell(Color::Black, c, d, stopped)?;
-                total += u128::from(self.row_set.weight(evens[c] | odds[d])) * product;
+            for (c, even) in evens.iter().enumerate().skip(first) {
+                let product = match [white.cell(c, d), black.cell(c, d)] {
+                    [0, _] | [_, 0] => continue,
+                    [FULL, _] | [_, FULL] => {
+                        let count = |color| self.count_pairs(color, [*even, odds[d]], stopped);
+                        count(Color::White)? * count(Color::Black)?
+                    }
+                    [white, black] => u128::from(white) * u128::from(black),
+                };
+                total += u128::from(self.row_set.weight(even | odds[d])) * product;
             }
         }
         Ok(total)
-    }
-
-    fn cell(&self, color: Color, c: usize, d: usize, stopped: &dyn Fn() -> bool) -> Result<u128, Stopped> {
-        match self.tables[color as usize].cell(c, d) {
-            FULL => self.count_pairs(color, [self.sets[0][c], self.sets[1][d]], stopped),
-            count => Ok(count.into()),
-        }
     }
 
     /// One cell, pair by pair.

@@ -171,8 +171,9 @@ fn tabulate_row<S: Simd, const WIDTH: usize>(tile: &Tile<S>, row: usize, alive: 
         return 1;
     };
     let free = rows.files & !(shared >> rising | shared >> falling) as u32;
+    let first_planes = [planes.diagonal(rising), planes.diagonal(falling)];
     for file in members(free) {
-        let [rising, falling] = [planes.diagonal(rising + file), planes.diagonal(falling + file)];
+        let [rising, falling] = first_planes.map(|plane| plane + file as usize);
         for vector in 0..WIDTH {
             let unattacked = simd.and_not(present[vector], bits[vector][rising]);
             alive[file as usize % 16][vector] = simd.and_not(unattacked, bits[vector][falling]);
