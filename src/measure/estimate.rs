@@ -87,6 +87,10 @@ fn estimate_with<M: Method>(
     };
     let mut round = |fraction: f64| -> Result<Round> {
         let mut round = Round::default();
+        // On a board this small, filling the engine's caches is much of a real run.
+        if fraction == 1.0 && matches!(target, Target::Cpu) {
+            engine = target.engine(method, settings)?;
+        }
         for stratum in method.sample(fraction, rng).into_iter().filter(|stratum| !stratum.pieces.is_empty()) {
             let began = Instant::now();
             let (subtotals, steps) = solve_counting_steps(engine.as_mut(), &stratum.pieces, &|| false)?;

@@ -17,6 +17,7 @@ use crate::{symmetric, workers};
 const TICK: Duration = Duration::from_millis(100);
 /// Other tickets are unit numbers.
 const PROBE_TICKET: Ticket = Ticket(u64::MAX);
+const LONGEST_NAP: Duration = Duration::from_millis(10);
 
 /// A `device` is a place in the list of targets, or one past it for the host's symmetric searches.
 pub enum Happening {
@@ -123,9 +124,15 @@ impl<M: Method> Shared<'_, M> {
         handle: &mut impl FnMut(Happening) -> Result<()>,
     ) -> Result<()> {
         let mut working = self.scheduler.targets.len();
-        let mut next_tick = Instant::now() + TICK;
+        let started = Instant::now();
+        let mut next_tick = started + TICK;
         loop {
-            match messages.recv_timeout(next_tick.saturating_duration_since(Instant::now())) {
+            let message = messages.try_recv().or_else(|_| {
+                // Waking this thread for each of thousands of short units would slow the workers.
+                thread::sleep((started.elapsed() / 200).min(LONGEST_NAP));
+                messages.recv_timeout(next_tick.saturating_duration_since(Instant::now()))
+            });
+            match message {
                 Ok(Message::Finished { unit, subtotal, device }) => {
                     handle(Happening::Finished { unit, subtotal, device })?
                 }
