@@ -14,6 +14,7 @@ const GRACE: Duration = Duration::from_millis(800);
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 pub fn cancel_on_signal() -> Cancel {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut stopping = vec![signal::SIGINT, signal::SIGTERM];
     #[cfg(unix)]
     {
