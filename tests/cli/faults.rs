@@ -56,6 +56,9 @@ fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
         assert_eq!((output.status.code(), output.stdout.len()), (Some(3), 0));
         assert!(String::from_utf8_lossy(&output.stderr).contains("lower --step-budget"));
     }
+    // Exit 1 would mean that a cut loop's count was accepted, and differed from the reference.
+    let verify = "verify 16 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --sample 4000";
+    assert!(matches!(Scratch::new().command(verify).output().unwrap().status.code(), Some(0 | 3)));
 }
 
 #[test]
