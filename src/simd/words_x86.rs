@@ -52,16 +52,10 @@ impl Isa for Avx2 {
 }
 
 impl Avx2Words {
-    /// Looks each nibble up in a table, then adds the bytes of each 16 bits with a multiply-add.
+    /// The set bits in each 16 bits: a multiply-add sums the counts of their two bytes.
     #[inline(always)]
     fn ones_in_halves(self) -> __m256i {
-        unsafe {
-            let table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let nibble = _mm256_set1_epi8(15);
-            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(self.0, nibble));
-            let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), nibble));
-            _mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(1))
-        }
+        unsafe { _mm256_maddubs_epi16(ones_in_32_bytes(self.0), _mm256_set1_epi8(1)) }
     }
 }
 
@@ -185,7 +179,7 @@ impl<const POPCOUNT: bool> Words for Avx512Words<POPCOUNT> {
             return Self(unsafe { _mm512_slli_epi32::<8>(_mm512_popcnt_epi32(self.0)) });
         }
         unsafe {
-            let halves = _mm512_maddubs_epi16(ones_in_bytes(self.0), _mm512_set1_epi8(1));
+            let halves = _mm512_maddubs_epi16(ones_in_64_bytes(self.0), _mm512_set1_epi8(1));
             Self(_mm512_madd_epi16(halves, _mm512_set1_epi16(256)))
         }
     }
@@ -197,7 +191,7 @@ impl<const POPCOUNT: bool> Words for Avx512Words<POPCOUNT> {
         }
         unsafe {
             let both = _mm512_mask_blend_epi16(0x5555_5555, self.0, _mm512_srli_epi32::<16>(other.0));
-            let halves = _mm512_maddubs_epi16(ones_in_bytes(both), _mm512_set1_epi8(1));
+            let halves = _mm512_maddubs_epi16(ones_in_64_bytes(both), _mm512_set1_epi8(1));
             let (high, low) = (_mm512_srli_epi32::<8>(halves), _mm512_madd_epi16(halves, _mm512_set1_epi32(256)));
             let full_half = _mm512_set1_epi32(16 * 256);
             [Self(_mm512_add_epi32(high, full_half)), Self(_mm512_add_epi32(low, full_half))]
@@ -218,15 +212,32 @@ impl<const POPCOUNT: bool> Words for Avx512Words<POPCOUNT> {
     }
 }
 
+const ONES_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+
 /// The number of set bits in each byte, by looking its nibbles up.
+///
+/// # Safety
+///
+/// The processor must have AVX2.
+#[inline(always)]
+pub unsafe fn ones_in_32_bytes(bits: __m256i) -> __m256i {
+    unsafe {
+        let (table, nibble) = (bytemuck::cast([ONES_IN_NIBBLE; 2]), _mm256_set1_epi8(15));
+        let low = _mm256_shuffle_epi8(table, _mm256_and_si256(bits, nibble));
+        let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(bits), nibble));
+        _mm256_add_epi8(low, high)
+    }
+}
+
+/// [`ones_in_32_bytes`], twice as wide.
 ///
 /// # Safety
 ///
 /// The processor must have AVX-512 BW.
 #[inline(always)]
-pub unsafe fn ones_in_bytes(bits: __m512i) -> __m512i {
+pub unsafe fn ones_in_64_bytes(bits: __m512i) -> __m512i {
     unsafe {
-        let table = _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+        let table = _mm512_broadcast_i32x4(bytemuck::cast(ONES_IN_NIBBLE));
         let nibble = _mm512_set1_epi8(15);
         let low = _mm512_shuffle_epi8(table, _mm512_and_si512(bits, nibble));
         let high = _mm512_shuffle_epi8(table, _mm512_and_si512(_mm512_srli_epi16::<4>(bits), nibble));

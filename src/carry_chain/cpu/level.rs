@@ -16,6 +16,11 @@ pub const DIAGONALS: usize = 2;
 pub const ROWS: usize = 6;
 pub const FIELDS: usize = 9;
 
+/// The width of a row's field: one word holds 16 rows, and two words (`wide`) hold 32.
+pub const fn row_bits(wide: bool) -> u32 {
+    if wide { 5 } else { 4 }
+}
+
 /// The bit at which the `index`-th row starts, counting through words that it never straddles.
 #[inline(always)]
 pub const fn row_offset(row_bits: u32, index: u32) -> u32 {
@@ -50,7 +55,7 @@ pub struct Sweep<I, const WIDE: bool, const LEFT: u32>(pub I);
 type Node<I> = [<I as Isa>::Words; FIELDS];
 
 impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
-    const ROW_BITS: u32 = if WIDE { 5 } else { 4 };
+    const ROW_BITS: u32 = row_bits(WIDE);
     const ROW_MASK: u32 = (1 << Self::ROW_BITS) - 1;
     const DIAGONAL_WORDS: usize = if WIDE { 4 } else { 2 };
 

@@ -1,6 +1,6 @@
 //! Packs a node's open rows into its row words, from the center outwards, which is how ties are broken.
 
-use super::level::row_offset;
+use super::level::{row_bits, row_offset};
 use crate::board::Size;
 use crate::carry_chain::layout::Layout;
 
@@ -33,7 +33,7 @@ impl RowPacker {
 
     #[cold]
     fn pack_anew(&self, rows: u32) -> [u32; 3] {
-        let row_bits = if self.layout == Layout::TwoWords { 5 } else { 4 };
+        let row_bits = row_bits(self.layout == Layout::TwoWords);
         let mut words = [0; 3];
         for (&row, index) in self.center_outwards.iter().filter(|&row| rows >> row & 1 == 1).zip(1..) {
             let offset = row_offset(row_bits, index);

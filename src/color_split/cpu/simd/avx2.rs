@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Cells, Kernel, Simd};
 use crate::simd::InstructionSet;
+use crate::simd::words_x86::ones_in_32_bytes;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -34,8 +35,6 @@ static COMPRESSIONS: [Permutation; 16] = {
     }
     table
 };
-
-const ONES_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 #[inline(always)]
 fn load(words: &[u64]) -> __m256i {
@@ -83,12 +82,7 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn add_ones(self, counts: __m256i, bits: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
-        unsafe {
-            let (table, nibble) = (cast([ONES_IN_NIBBLE; 2]), _mm256_set1_epi8(15));
-            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(bits, nibble));
-            let high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(bits), nibble));
-            _mm256_adds_epu8(counts, _mm256_add_epi8(low, high))
-        }
+        unsafe { _mm256_adds_epu8(counts, ones_in_32_bytes(bits)) }
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Cells, Kernel, Simd};
 use crate::simd::InstructionSet;
-use crate::simd::words_x86::ones_in_bytes;
+use crate::simd::words_x86::ones_in_64_bytes;
 
 /// Without `POPCOUNT`, bits are counted through a table, as in AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +86,7 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
     fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
         // SAFETY: `self` proves AVX-512, and BITALG if `POPCOUNT`.
         unsafe {
-            let ones = if POPCOUNT { _mm512_popcnt_epi8(load(bits)) } else { ones_in_bytes(load(bits)) };
+            let ones = if POPCOUNT { _mm512_popcnt_epi8(load(bits)) } else { ones_in_64_bytes(load(bits)) };
             store(_mm512_adds_epu8(load(counts), ones))
         }
     }
