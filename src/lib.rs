@@ -17,29 +17,19 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod board;
-mod carry_chain;
-mod checkpoint;
-mod color_split;
-mod counter;
 mod error;
 mod gpu;
-mod list_feed;
-mod measure;
-mod published;
-mod reference;
-mod run;
+mod methods;
+mod plan;
 mod seam;
-mod settings;
 mod simd;
-mod symmetric;
-mod text;
-mod workers;
+mod store;
+mod tasks;
 
 pub use board::{Flaw, Solution, Solutions, Square, check};
-pub use counter::{Count, Counter};
 pub use error::{Error, Result};
 pub use gpu::Backend;
-pub use run::{Cancel, Device, MethodKind as Method, Progress};
+pub use tasks::{Cancel, Count, Counter, Device, MethodKind as Method, Progress};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -47,16 +37,17 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::board::published::Published;
     pub use crate::board::{Size, place_all};
-    pub use crate::carry_chain::{CarryChain, Splitter, Triples, typical_source};
-    pub use crate::checkpoint::{Audit, Merged, Stored, merge};
     pub use crate::gpu::{Pacer, adapters};
-    pub use crate::measure::*;
-    pub use crate::published::Published;
-    pub use crate::run::{
-        ChunkList, Counted, Event, Plan, Run, Selection, Shard, Summary, Target, Units, parse_range, ranges,
-    };
-    pub use crate::settings::{GpuSettings, Settings};
+    pub use crate::methods::carry_chain::{CarryChain, Splitter, Triples, typical_source};
+    pub use crate::plan::{ChunkList, Plan, Shard, Summary, Units, parse_range, ranges};
+    pub use crate::seam::settings::{GpuSettings, Settings};
     pub use crate::simd::InstructionSet;
-    pub use crate::text::decoded;
+    pub use crate::store::text::decoded;
+    pub use crate::store::{BenchResult, Merged, Stored, encode_report, merge, read_report};
+    pub use crate::tasks::{
+        Audit, Counted, Estimate, Event, Interval, Mismatch, Run, Scope, Selection, Target, Verdict, bench, estimate,
+        verify,
+    };
 }

@@ -1,7 +1,9 @@
 //! Boards, squares and the rules of attack.
 
+pub mod backtrack;
 mod check;
 mod position;
+pub mod published;
 mod size;
 mod solutions;
 mod square;

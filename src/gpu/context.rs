@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Adapter, AdapterKind};
 use crate::error::{Error, Result};
-use crate::settings::GpuSettings;
+use crate::seam::settings::GpuSettings;
 
 /// A kernel's whole source: the report prelude, then its own text.
 pub fn with_prelude(source: &str) -> String {

@@ -1,0 +1,58 @@
+//! Packs a position for the shader, with its rows in the order that the search should prefer.
+
+use crate::board::{Position, Size, members};
+use crate::methods::carry_chain::layout::Layout;
+
+/// The rows that a node holds: the one being filled, and the five that the shader scans.
+const WINDOW_ROWS: usize = 6;
+const ROW_BITS: usize = 5;
+/// Where the shader's cursor points when the last row enters.
+const FIRST_LATER_BIT: usize = 2;
+
+/// Twin of `Item` in `shaders/carry_chain.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Item {
+    pub diagonals: [u32; 4],
+    pub closed_columns: u32,
+    /// The first six rows, the first in the lowest bits.
+    pub window: u32,
+    /// The other rows, each where the shader's cursor points when that row enters the window.
+    pub later_rows: u32,
+    /// Bits 0 to 9 continue `later_rows`, 12 to 15 are the weight, and 16 to 31 the report slot.
+    pub tag: u32,
+}
+
+impl Item {
+    /// Takes 1 to 14 open rows. `None` if one of them has no free square, and so no completion.
+    pub fn pack(size: Size, layout: Layout, position: &Position, weight: u32) -> Option<Self> {
+        let mut keys = [i16::MAX; 16];
+        let count = position.rows_left() as usize;
+        for (key, row) in keys.iter_mut().zip(members(position.open_rows)) {
+            let free = std::num::NonZeroU32::new(position.free_squares(row))?.count_ones().get();
+            // Of the mixes of free squares and distance from the center, this took the fewest steps.
+            *key = ((4 * free + size.off_center(row)) << 5 | layout.row(row)) as i16;
+        }
+
+        let (mut window, mut later_rows) = (0u32, 0u64);
+        for &key in &keys[..count] {
+            // Counting the smaller keys vectorizes, where a sort would mispredict its branches.
+            let place = keys.iter().map(|&other| i16::from(other < key)).sum::<i16>() as usize;
+            let row = key as u32 & 31;
+            let in_window = u32::from(place < WINDOW_ROWS);
+            window |= (row * in_window) << (place * ROW_BITS % 32);
+            later_rows |= u64::from(row * (1 - in_window)) << ((FIRST_LATER_BIT + (count - 1 - place) * ROW_BITS) % 64);
+        }
+        Some(Self {
+            diagonals: layout.diagonals(position),
+            closed_columns: !layout.columns(position.open_columns),
+            window,
+            later_rows: later_rows as u32,
+            tag: (later_rows >> 32) as u32 | weight << 12,
+        })
+    }
+
+    pub fn assign_slot(&mut self, slot: u16) {
+        self.tag |= u32::from(slot) << 16;
+    }
+}

@@ -1,0 +1,120 @@
+//! Specialises the shader for one board and one adapter.
+
+use crate::error::{Error, Result};
+use crate::gpu::{AdapterKind, with_prelude};
+use crate::methods::carry_chain::CarryChain;
+use crate::methods::carry_chain::layout::Layout;
+use crate::seam::settings::GpuSettings;
+
+/// Words of the report, as in `shaders/carry_chain.wgsl`.
+pub const ITEMS_TAKEN: usize = 0;
+pub const STEPS: usize = 1;
+pub const FIRST_SLOT: usize = 3;
+pub const SLOT_WORDS: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    layout: Layout,
+    /// Stack frames. A node with one open row has one candidate at most, so it is never pushed.
+    depth: u32,
+    pub workgroup_size: u32,
+    /// Lanes that have room to save their state.
+    pub most_lanes: u32,
+    /// Items. A power of two, so that the place of an item survives its number wrapping.
+    pub ring_capacity: u32,
+}
+
+impl Shape {
+    pub fn new(method: &CarryChain, kind: AdapterKind, limits: &wgpu::Limits, settings: &GpuSettings) -> Result<Self> {
+        // Many times the lanes that run at once, so that a last, partial wave of workgroups costs little.
+        let (lanes, ring_capacity) = match kind {
+            AdapterKind::Software => (1 << 12, 1 << 18),
+            AdapterKind::Integrated => (1 << 17, 1 << 20),
+            _ => (1 << 19, 1 << 21),
+        };
+        let depth = method.kernel_rows() - 1;
+        let mut shape = Self { layout: method.layout, depth, workgroup_size: 0, most_lanes: 0, ring_capacity };
+
+        let widest = (limits.max_compute_workgroup_storage_size / (depth * shape.frame_bytes()))
+            .min(limits.max_compute_invocations_per_workgroup)
+            .min(limits.max_compute_workgroup_size_x);
+        // Lanes share nothing, so the smallest group that fills a wave packs workgroup memory best.
+        shape.workgroup_size = settings.workgroup_size.unwrap_or(if widest >= 64 { 64 } else { 32 });
+        if shape.workgroup_size > widest {
+            return Err(too_many("--workgroup-size", shape.workgroup_size, widest));
+        }
+
+        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let groups = (bytes / (shape.lane_bytes() * u64::from(shape.workgroup_size)))
+            .min(limits.max_compute_workgroups_per_dimension.into());
+        let most = groups as u32 * shape.workgroup_size;
+        match settings.lanes {
+            Some(lanes) if lanes > most => return Err(too_many("--lanes", lanes, most)),
+            forced => shape.most_lanes = forced.unwrap_or(lanes.min(most)).next_multiple_of(shape.workgroup_size),
+        }
+        Ok(shape)
+    }
+
+    fn frame_bytes(&self) -> u32 {
+        if self.layout == Layout::TwoWords { 28 } else { 16 }
+    }
+
+    /// The size of `Lane` in the shader.
+    pub fn lane_bytes(&self) -> u64 {
+        let node_bytes = if self.layout == Layout::TwoWords { 28 } else { 20 };
+        u64::from(20 + (1 + self.depth) * node_bytes)
+    }
+
+    pub fn source(&self) -> String {
+        let Self { depth, workgroup_size, ring_capacity, .. } = self;
+        let diagonals = match self.layout {
+            Layout::OneWord { .. } => include_str!("../../../../shaders/one_word.wgsl"),
+            Layout::TwoWords => include_str!("../../../../shaders/two_words.wgsl"),
+        };
+        let search = include_str!("../../../../shaders/carry_chain.wgsl");
+        with_prelude(&format!(
+            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\nconst RING_CAPACITY = {ring_capacity}u;\n\
+             {diagonals}\n{search}"
+        ))
+    }
+}
+
+fn too_many(flag: &str, given: u32, most: u32) -> Error {
+    Error::Input(format!("{flag} {given} is more than this adapter holds for this board: give at most {most}"))
+}
+
+/// The WGSL that counts a board on a discrete GPU with room for 64 lanes a workgroup.
+pub fn typical_source(method: &CarryChain) -> Result<String> {
+    let limits = wgpu::Limits { max_compute_workgroup_storage_size: 32 << 10, ..Default::default() };
+    Ok(Shape::new(method, AdapterKind::Discrete, &limits, &GpuSettings::default())?.source())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Position, Size};
+    use crate::gpu::testing::{assert_portable, assert_same_layout, layout, workgroup_bytes};
+    use crate::methods::carry_chain::gpu::item::Item;
+
+    #[test]
+    fn every_variant_is_portable_and_laid_out_as_the_host_thinks() {
+        let limits = wgpu::Limits::default();
+        let mut sources = std::collections::BTreeSet::new();
+        for size in (1..=32).map(|n| Size::new(n).unwrap()) {
+            for method in [CarryChain::new(size), CarryChain::completing(size, Position::empty(size))] {
+                let shape = Shape::new(&method, AdapterKind::Discrete, &limits, &GpuSettings::default()).unwrap();
+                let source = shape.source();
+                if sources.insert(source.clone()) {
+                    assert_eq!(workgroup_bytes(&source), shape.workgroup_size * shape.depth * shape.frame_bytes());
+                    assert!(workgroup_bytes(&source) <= limits.max_compute_workgroup_storage_size);
+                    assert_eq!(layout(&source, "Lane").0 as u64, shape.lane_bytes());
+                    assert_same_layout!(&source, Item { diagonals, closed_columns, window, later_rows, tag });
+                }
+                assert!(shape.lane_bytes() * u64::from(shape.most_lanes) <= limits.max_storage_buffer_binding_size);
+                sources.insert(typical_source(&method).unwrap());
+            }
+        }
+        assert!(sources.len() > 10);
+        sources.iter().for_each(|source| assert_portable(source));
+    }
+}

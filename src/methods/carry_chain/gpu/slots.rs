@@ -1,0 +1,96 @@
+//! Follows batches through the GPU's reports, and finishes a job once all its items have.
+
+use std::collections::HashMap;
+
+use super::producer::Batch;
+use super::shader::{FIRST_SLOT, SLOT_WORDS};
+use crate::gpu::{Failure, Report};
+use crate::methods::carry_chain::Piece;
+use crate::seam::{Feed, Ticket};
+
+/// Batches on the GPU at once. Every report carries all slots, 12 bytes each.
+pub const SLOTS: u16 = 8192;
+
+struct OpenBatch {
+    slot: u16,
+    ticket: Ticket,
+    items_left: u32,
+    share_per_item: f64,
+}
+
+#[derive(Default)]
+struct OpenJob {
+    subtotal: u128,
+    done: f64,
+    open_batches: u32,
+    has_all_batches: bool,
+}
+
+pub struct Slots<'f> {
+    feed: &'f dyn Feed<Piece>,
+    free: Vec<u16>,
+    batches: Vec<OpenBatch>,
+    jobs: HashMap<Ticket, OpenJob>,
+}
+
+impl<'f> Slots<'f> {
+    pub fn new(feed: &'f dyn Feed<Piece>) -> Self {
+        Self { feed, free: (0..SLOTS).rev().collect(), batches: Vec::new(), jobs: HashMap::new() }
+    }
+
+    pub fn has_room(&self) -> bool {
+        !self.free.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    /// Starts to follow a batch, and marks its items with their slot.
+    pub fn admit(&mut self, batch: &mut Batch) {
+        let job = self.jobs.entry(batch.ticket).or_default();
+        job.subtotal += u128::from(batch.solved);
+        job.has_all_batches = batch.is_last;
+        if !batch.items.is_empty() {
+            let slot = self.free.pop().expect("the caller checked for room");
+            batch.items.iter_mut().for_each(|item| item.assign_slot(slot));
+            let items_left = batch.items.len() as u32;
+            let share_per_item = batch.share / f64::from(items_left);
+            self.batches.push(OpenBatch { slot, ticket: batch.ticket, items_left, share_per_item });
+            job.open_batches += 1;
+        }
+        self.update(batch.ticket);
+    }
+
+    pub fn settle<T>(&mut self, report: &Report<T>) -> Result<(), Failure> {
+        for mut batch in std::mem::take(&mut self.batches) {
+            let first_word = FIRST_SLOT + SLOT_WORDS * usize::from(batch.slot);
+            let finished = report.word(first_word);
+            batch.items_left = batch.items_left.checked_sub(finished).ok_or(Failure::LostWork)?;
+            let ticket = batch.ticket;
+            let job = self.jobs.get_mut(&ticket).expect("a job outlives its batches");
+            job.subtotal += u128::from(report.wide(first_word + 1));
+            job.done += f64::from(finished) * batch.share_per_item;
+            if batch.items_left == 0 {
+                job.open_batches -= 1;
+                self.free.push(batch.slot);
+            } else {
+                self.batches.push(batch);
+            }
+            if finished > 0 {
+                self.update(ticket);
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, ticket: Ticket) {
+        let job = &self.jobs[&ticket];
+        if job.has_all_batches && job.open_batches == 0 {
+            self.feed.finish(ticket, job.subtotal);
+            self.jobs.remove(&ticket);
+        } else if job.done > 0.0 {
+            self.feed.advance(ticket, job.done);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The carry-chain method: backtracking from the two outer rings inwards. See `docs/carry-chain.md`.
+
+mod cpu;
+mod gpu;
+mod item;
+mod layout;
+mod sampling;
+mod splitter;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use fastrand::Rng;
+
+use crate::board::backtrack;
+use crate::board::{Position, Size};
+use crate::error::{Error, Result};
+use crate::gpu::Adapter;
+use crate::seam::settings::Settings;
+use crate::seam::{BoxedEngine, Method, Stratum, Workload};
+pub use gpu::shader::typical_source;
+use item::{Item, MAX_KERNEL_ROWS};
+use layout::Layout;
+pub use splitter::{Splitter, Triples};
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Rings(Triples),
+    Items(Vec<Item>),
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rings(Triples { first, stride }) => write!(f, "{first}/{stride}"),
+            Self::Items(items) => f.write_str(&items.iter().map(Item::to_string).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+enum Units {
+    /// Unit `u` of `count` is every `count`-th triple from `u` on.
+    Rings { splitter: Splitter, count: u32 },
+    /// One item each, where there is no symmetry to use.
+    Items(Vec<Item>),
+}
+
+pub struct CarryChain {
+    size: Size,
+    layout: Layout,
+    units: Units,
+}
+
+impl CarryChain {
+    pub fn new(size: Size) -> Self {
+        if size.get() < Splitter::MIN_SIZE {
+            return Self::completing(size, Position::empty(size));
+        }
+        let splitter = Splitter::new(size);
+        let count = splitter.unit_count();
+        Self { size, layout: Layout::new(size, 2), units: Units::Rings { splitter, count } }
+    }
+
+    /// Counts the completions of a partly filled board.
+    pub fn completing(size: Size, position: Position) -> Self {
+        const ENOUGH_UNITS: usize = 4096;
+        const ROWS_WORTH_SPLITTING: u32 = 8;
+        let mut items = vec![Item { position, weight: 1 }];
+        while items.len() < ENOUGH_UNITS
+            && items.first().is_some_and(|item| item.position.rows_left() > ROWS_WORTH_SPLITTING)
+        {
+            items = items.into_iter().flat_map(|item| item.children(size)).collect();
+        }
+        // Mixed, the units done so far say how long the rest will take.
+        Rng::with_seed(0).shuffle(&mut items);
+        Self { size, layout: Layout::new(size, 0), units: Units::Items(items) }
+    }
+
+    fn items<'p>(&self, piece: &'p Piece) -> Cow<'p, [Item]> {
+        match (piece, &self.units) {
+            (Piece::Items(items), _) => items.into(),
+            (Piece::Rings(triples), Units::Rings { splitter, .. }) => {
+                let mut items = Vec::new();
+                splitter.split(*triples, |item| items.push(item));
+                items.into()
+            }
+            (Piece::Rings(_), Units::Items(_)) => unreachable!("only a splitter makes pieces of rings"),
+        }
+    }
+
+    /// The most open rows that the kernels get. Most rings hold 8 queens, and the few with under 6
+    /// are hundreds of times the work: whole, they would keep one lane busy long after the rest.
+    fn kernel_rows(&self) -> u32 {
+        self.size.get().saturating_sub(6).clamp(8, MAX_KERNEL_ROWS)
+    }
+}
+
+impl Method for CarryChain {
+    type Piece = Piece;
+
+    const COUNTS_STEPS: bool = true;
+
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn unit_count(&self) -> u32 {
+        match &self.units {
+            Units::Rings { count, .. } => *count,
+            Units::Items(items) => items.len() as u32,
+        }
+    }
+
+    fn unit(&self, unit: u32) -> Piece {
+        match &self.units {
+            Units::Rings { count, .. } => Piece::Rings(Triples { first: unit.into(), stride: (*count).into() }),
+            Units::Items(items) => Piece::Items(vec![items[unit as usize]]),
+        }
+    }
+
+    fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
+        let mut item = *rng.choice(self.items(&self.unit(unit)).iter())?;
+        while item.position.rows_left() > MAX_KERNEL_ROWS {
+            item = rng.choice(item.children(self.size).collect::<Vec<_>>())?;
+        }
+        Some(Piece::Items(vec![item]))
+    }
+
+    fn all_probes(&self) -> Option<Vec<Piece>> {
+        let items = (0..self.unit_count()).flat_map(|unit| self.items(&self.unit(unit)).into_owned());
+        (self.size.get() <= 13).then(|| items.map(|item| Piece::Items(vec![item])).collect())
+    }
+
+    fn narrow(&self, probe: &Piece) -> Vec<Piece> {
+        let items = self.items(probe);
+        if items.len() == 1 { Vec::new() } else { items.iter().map(|&item| Piece::Items(vec![item])).collect() }
+    }
+
+    fn parse_piece(&self, text: &str) -> Result<Piece> {
+        let all = self.size.all_lines();
+        let lines = if matches!(self.units, Units::Rings { .. }) { all >> 2 & all << 2 } else { all };
+        let fits = |item: &Item| (item.position.open_rows | item.position.open_columns) & !lines == 0;
+        let items = text.split(',').map(|item| Item::parse(item).filter(fits)).collect::<Option<_>>();
+        items.map(Piece::Items).ok_or_else(|| {
+            Error::Input(format!("'{text}' is not a work item of N = {}: copy it from a mismatch report", self.size))
+        })
+    }
+
+    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+        vec![sampling::sample(self, fraction, rng)]
+    }
+
+    /// About 1/56,000 of N = 21: the smallest board that needs the kernel that records are set with.
+    fn workload() -> Workload<Self> {
+        const PIECES: u64 = 8;
+        const STRIDE: u64 = 450_001;
+        let pieces = (0..PIECES).map(|index| Piece::Rings(Triples { first: index * 56_237, stride: STRIDE })).collect();
+        let method = Self::new(Size::new(21).expect("a valid size"));
+        Workload { name: "carry-chain-21-v1", method, pieces, signature: 0xa84e_9729 }
+    }
+
+    fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
+        let weighted = |item: &Item| Some(u128::from(item.weight) * backtrack::completions(&item.position, stopped)?);
+        self.items(piece).iter().map(weighted).sum()
+    }
+
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Ok(Box::new(cpu::CpuEngine::new(self, settings)))
+    }
+
+    fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Ok(Box::new(gpu::GpuEngine::new(self, adapter, settings)?))
+    }
+}

@@ -1,0 +1,172 @@
+//! The kernels against the reference and the published totals.
+
+use proptest::prelude::{ProptestConfig, any, prop, prop_assert_eq};
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use super::*;
+use crate::board::members;
+use crate::board::published;
+use crate::gpu::testing::adapter;
+use crate::seam::list_feed::solve_all;
+use crate::seam::settings::GpuSettings;
+use crate::seam::signature;
+use crate::simd::InstructionSet;
+
+fn size(n: u32) -> Size {
+    Size::new(n).unwrap()
+}
+
+fn total(method: &CarryChain, engine: &mut BoxedEngine<CarryChain>) -> u128 {
+    let units: Vec<_> = (0..method.unit_count()).map(|unit| method.unit(unit)).collect();
+    solve_all(engine.as_mut(), &units, &|| false).unwrap().iter().sum()
+}
+
+fn cpu_engines(method: &CarryChain) -> Vec<BoxedEngine<'_, CarryChain>> {
+    let engine = |instruction_set| method.cpu_engine(&Settings { instruction_set, ..Settings::default() }).unwrap();
+    InstructionSet::available().map(engine).collect()
+}
+
+fn gpu_engine(method: &CarryChain, gpu: GpuSettings) -> Option<BoxedEngine<'_, CarryChain>> {
+    Some(method.gpu_engine(&adapter()?, &Settings { gpu, ..Settings::default() }).unwrap())
+}
+
+/// Queens on random squares of random rows, so that the open lines can be anywhere.
+fn random_item(size: Size, rows_left: u32, rng: &mut Rng) -> Item {
+    let mut position = Position::empty(size);
+    while position.rows_left() > rows_left {
+        let row = rng.choice(members(position.open_rows).collect::<Vec<_>>()).unwrap();
+        position = match rng.choice(members(position.free_squares(row)).collect::<Vec<_>>()) {
+            Some(column) => position.with_queen(row, column),
+            None => Position::empty(size),
+        };
+    }
+    Item { position, weight: 1 << rng.u32(..4) }
+}
+
+/// Checks engines on seeded random partial boards of one size; returns the completions found.
+fn check_partial_boards(method: &CarryChain, engines: Vec<BoxedEngine<CarryChain>>) -> u128 {
+    let (engines, found) = (std::cell::RefCell::new(engines), std::cell::Cell::new(0));
+    let rng_seed = RngSeed::Fixed(method.size.get().into());
+    let config = ProptestConfig { cases: 4, rng_seed, failure_persistence: None, ..ProptestConfig::default() };
+    let most_rows = method.size.get().min(if method.size.get() < 20 { 11 } else { 15 });
+    let boards = prop::collection::vec((most_rows.saturating_sub(9)..=most_rows, any::<u64>()), 8..24);
+    let outcome = TestRunner::new(config).run(&boards, |boards| {
+        let item = |&(rows, seed)| Piece::Items(vec![random_item(method.size, rows, &mut Rng::with_seed(seed))]);
+        let pieces: Vec<_> = boards.iter().map(item).collect();
+        let expected: Vec<_> = pieces.iter().map(|piece| method.reference(piece, &|| false).unwrap()).collect();
+        found.set(found.get() + expected.iter().sum::<u128>());
+        for engine in engines.borrow_mut().iter_mut() {
+            prop_assert_eq!(
+                &solve_all(engine.as_mut(), &pieces, &|| false).unwrap(),
+                &expected,
+                "{:?}",
+                engine.tuning()
+            );
+        }
+        Ok(())
+    });
+    outcome.unwrap_or_else(|error| panic!("N = {}: {error}", method.size));
+    found.get()
+}
+
+#[test]
+fn every_instruction_set_counts_whole_boards() {
+    for method in (1..=14).map(|n| CarryChain::new(size(n))) {
+        for mut engine in cpu_engines(&method) {
+            assert_eq!(
+                Some(total(&method, &mut engine)),
+                published::counts(method.size).total,
+                "{:?}",
+                engine.tuning()
+            );
+        }
+    }
+}
+
+#[test]
+fn every_instruction_set_matches_the_reference_on_partial_boards() {
+    for n in [1].into_iter().chain(7..=32) {
+        let method = CarryChain::completing(size(n), Position::empty(size(n)));
+        assert!(check_partial_boards(&method, cpu_engines(&method)) > 0, "N = {n} tested only dead ends");
+    }
+}
+
+#[test]
+fn the_shader_matches_the_reference_on_partial_boards() {
+    // Every size at which the shader changes, and a few between.
+    for n in [1, 8, 15, 16, 17, 18, 19, 20, 24, 29, 31, 32] {
+        let method = CarryChain::completing(size(n), Position::empty(size(n)));
+        let Some(engine) = gpu_engine(&method, GpuSettings { shader_checks: n % 2 == 1, ..Default::default() }) else {
+            return;
+        };
+        assert!(check_partial_boards(&method, vec![engine]) > 0, "N = {n} tested only dead ends");
+    }
+}
+
+#[test]
+fn all_engines_match_the_reference_on_probes_of_rings() {
+    for n in [16, 19, 20, 21, 27, 32] {
+        let (method, mut rng) = (CarryChain::new(size(n)), Rng::with_seed(n.into()));
+        let draws = std::iter::repeat_with(|| method.probe(rng.u32(..method.unit_count()), &mut rng));
+        let probes: Vec<_> = draws.flatten().take(12).collect();
+        let expected: Vec<_> = probes.iter().map(|probe| method.reference(probe, &|| false).unwrap()).collect();
+        assert!(expected.iter().sum::<u128>() > 0);
+        for mut engine in cpu_engines(&method).into_iter().chain(gpu_engine(&method, GpuSettings::default())) {
+            assert_eq!(solve_all(engine.as_mut(), &probes, &|| false).unwrap(), expected, "{:?}", engine.tuning());
+        }
+        assert_eq!(method.parse_piece(&probes[0].to_string()).unwrap().to_string(), probes[0].to_string());
+    }
+}
+
+#[test]
+fn tuning_never_changes_the_count() {
+    let method = CarryChain::new(size(11));
+    for (step_budget, workgroup_size, lanes) in [(1, 64, 256), (3, 32, 32), (50, 7, 20), (9_000, 128, 4096)] {
+        for shader_checks in [false, true] {
+            let mut settings = GpuSettings { shader_checks, step_budget: Some(step_budget), ..Default::default() };
+            (settings.workgroup_size, settings.lanes) = (Some(workgroup_size), Some(lanes));
+            let Some(mut engine) = gpu_engine(&method, settings) else { return };
+            assert_eq!(total(&method, &mut engine), 2680, "{:?}", engine.tuning());
+        }
+    }
+}
+
+#[test]
+fn more_open_jobs_than_report_slots_all_finish() {
+    let method = CarryChain::new(size(12));
+    let Some(mut engine) = gpu_engine(&method, GpuSettings { lanes: Some(16_384), ..Default::default() }) else {
+        return;
+    };
+    let probes = method.all_probes().unwrap();
+    assert!(probes.len() > 16_384);
+    assert_eq!(solve_all(engine.as_mut(), &probes, &|| false).unwrap().iter().sum::<u128>(), 14_200);
+}
+
+#[test]
+fn the_units_of_stored_checkpoints_stay_as_they_are() {
+    let counts = [1, 4, 5, 12, 17, 22, 23, 32].map(|n| CarryChain::new(size(n)).unit_count());
+    assert_eq!(counts, [1, 1, 2, 907, 9127, 48589, 1_000_003, 1_000_003]);
+    let method = CarryChain::new(size(14));
+    assert_eq!([0, 1, 1000].map(|unit| method.reference(&method.unit(unit), &|| false).unwrap()), [96, 136, 120]);
+}
+
+#[test]
+fn the_workloads_signature_is_that_of_the_reference() {
+    let Workload { method, pieces, signature: pinned, .. } = CarryChain::workload();
+    let mut engine = crate::methods::reference::ReferenceEngine::new(&method, &Settings::default());
+    assert_eq!(signature(&solve_all(&mut engine, &pieces, &|| false).unwrap()), pinned);
+}
+
+#[test]
+fn samples_are_unbiased() {
+    for (n, fraction) in [(14, 0.01), (21, 5e-6), (26, 1e-10)] {
+        let (method, mut rng) = (CarryChain::new(size(n)), Rng::with_seed(1));
+        let mut engine = method.cpu_engine(&Settings::default()).unwrap();
+        let mut estimate = |stratum: Stratum<Piece>| {
+            stratum.scale * solve_all(engine.as_mut(), &stratum.pieces, &|| false).unwrap().iter().sum::<u128>() as f64
+        };
+        let mean = (0..20).flat_map(|_| method.sample(fraction, &mut rng)).map(&mut estimate).sum::<f64>() / 20.0;
+        let ratio = mean / published::counts(method.size).total.unwrap() as f64;
+        assert!((0.75..1.33).contains(&ratio), "N = {n}: {ratio}");
+    }
+}

@@ -1,0 +1,92 @@
+//! The sum of weight * white * black over a block of a row set's rectangle.
+
+use std::ops::ControlFlow;
+
+use super::join::Stopped;
+use super::simd::{Cells, Kernel, Simd};
+use super::table::{FULL, STRIP, Table};
+use crate::methods::color_split::lines::Parity;
+use crate::methods::color_split::piece::Pins;
+use crate::methods::color_split::quarter::{Color, Quarter};
+use crate::methods::color_split::row_set::RowSet;
+
+pub struct Product<'a> {
+    pub row_set: RowSet,
+    pub pins: &'a Pins,
+    /// The block's stretch of each axis.
+    pub sets: [&'a [u32]; 2],
+    /// How many of those lie inside the rectangle's edge.
+    pub inner: [usize; 2],
+    pub tables: &'a [Table; 2],
+}
+
+impl Product<'_> {
+    pub fn sum<S: Simd>(&self, simd: S, stopped: &dyn Fn() -> bool) -> Result<u128, Stopped> {
+        let ([white, black], [evens, odds], [inner_height, inner_width]) = (self.tables, self.sets, self.inner);
+        let mut total = 0;
+        // For each d, the first c that is still to be added.
+        let mut rest = vec![0; odds.len()];
+        let strips = white.strips().zip(black.strips()).zip(odds[..inner_width].chunks(STRIP));
+        for (((white, black), odds), rest) in strips.zip(rest[..inner_width].chunks_mut(STRIP)) {
+            if let Some(sums) = simd.run(StripProducts([&white[..inner_height], &black[..inner_height]])) {
+                rest.fill(inner_height);
+                for (&odd, sum) in odds.iter().zip(sums) {
+                    total += u128::from(self.row_set.inner_weight(odd)) * u128::from(sum);
+                }
+            }
+        }
+        for (d, first) in rest.into_iter().enumerate() {
+            for (c, even) in evens.iter().enumerate().skip(first) {
+                let product = match [white.cell(c, d), black.cell(c, d)] {
+                    [0, _] | [_, 0] => continue,
+                    [FULL, _] | [_, FULL] => {
+                        let count = |color| self.count_pairs(color, [*even, odds[d]], stopped);
+                        count(Color::White)? * count(Color::Black)?
+                    }
+                    [white, black] => u128::from(white) * u128::from(black),
+                };
+                total += u128::from(self.row_set.weight(even | odds[d])) * product;
+            }
+        }
+        Ok(total)
+    }
+
+    /// One cell, pair by pair.
+    #[cold]
+    fn count_pairs(&self, color: Color, sets: [u32; 2], stopped: &dyn Fn() -> bool) -> Result<u128, Stopped> {
+        let [evens, odds] = Parity::BOTH.map(|parity| {
+            let mut list = Vec::new();
+            let _never_stopped = Quarter::new(self.row_set, color, parity).for_each_placement(
+                &[sets[parity as usize]],
+                self.pins,
+                || ControlFlow::<()>::Continue(()),
+                |placement| list.push(placement.diagonals),
+            );
+            list
+        });
+        let partners = |even: &u64| odds.iter().filter(|&odd| even & odd == 0).count() as u128;
+        evens.iter().map(|even| if stopped() { Err(Stopped) } else { Ok(partners(even)) }).sum()
+    }
+}
+
+/// For each d of a strip, the sum over c of white * black. `None` if a cell is full.
+struct StripProducts<'a>([&'a [Cells]; 2]);
+
+impl Kernel for StripProducts<'_> {
+    type Output = Option<[u64; STRIP]>;
+
+    #[inline(always)]
+    fn run(self) -> Self::Output {
+        // The two halves of the products are summed apart. An axis has fewer than 2^14 sets, so both fit.
+        let (mut lows, mut highs, mut largest) = ([0u32; STRIP], [0u32; STRIP], [0; STRIP]);
+        for (white, black) in self.0[0].iter().zip(self.0[1]) {
+            for d in 0..STRIP {
+                let product = u32::from(white.0[d]).wrapping_mul(black.0[d].into());
+                lows[d] = lows[d].wrapping_add(product & 0xffff);
+                highs[d] = highs[d].wrapping_add(product >> 16);
+                largest[d] = largest[d].max(white.0[d]).max(black.0[d]);
+            }
+        }
+        (!largest.contains(&FULL)).then(|| std::array::from_fn(|d| (u64::from(highs[d]) << 16) + u64::from(lows[d])))
+    }
+}

@@ -1,0 +1,61 @@
+//! The symmetry weights of table rows, a byte for each cell. Most rows of a row set share theirs.
+
+use super::lister::NoRoom;
+use super::search::cells_per_row;
+use super::tile::{Class, Member};
+use crate::methods::color_split::axis::Reach;
+use crate::methods::color_split::lines::{Parity, pack};
+
+/// All that tells two inner rows apart: the weight of their inner cells, and of the one or two on the edge.
+type Signature = [u32; 3];
+
+/// Writes the weights of one row set's table rows.
+pub struct Weigher {
+    even_reach: Reach,
+    written: Vec<(Signature, u32)>,
+}
+
+impl Weigher {
+    pub fn new(class: &Class, member: &Member) -> Self {
+        Self { even_reach: class.even.reach(member.row_set), written: Vec::new() }
+    }
+
+    /// Where the weights of the row for odd set number `list` start in `out`, which may grow to `room`.
+    pub fn weights(
+        &mut self,
+        class: &Class,
+        member: &Member,
+        list: usize,
+        out: &mut Vec<u8>,
+        room: usize,
+    ) -> Result<u32, NoRoom> {
+        let (row_set, odd) = (member.row_set, class.odd.sets()[list]);
+        let sets = &class.even.sets()[..self.even_reach.len];
+        let is_inner = list < member.reach.inner;
+        let mut signature = [row_set.inner_weight(odd), 0, 0];
+        if is_inner {
+            for (place, &even) in (1..).zip(&sets[self.even_reach.inner..]) {
+                signature[place] = row_set.weight(odd | even);
+            }
+            if let Some(&(_, start)) = self.written.iter().find(|(known, _)| *known == signature) {
+                return Ok(start);
+            }
+        }
+
+        let start = out.len();
+        if start + cells_per_row(class.size) > room {
+            return Err(NoRoom);
+        }
+        out.resize(start + cells_per_row(class.size), 0);
+        let inner = if is_inner { self.even_reach.inner } else { 0 };
+        for (index, &even) in sets.iter().enumerate() {
+            let cell = pack(class.colors[0].lines(class.size, even), Parity::Even) >> 1;
+            let weight = if index < inner { signature[0] } else { row_set.weight(odd | even) };
+            out[start + usize::from(cell)] = weight as u8;
+        }
+        if is_inner {
+            self.written.push((signature, start as u32));
+        }
+        Ok(start as u32)
+    }
+}

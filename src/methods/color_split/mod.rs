@@ -1,0 +1,119 @@
+//! The color-split method, which counts solutions in bulk. `docs/color-split.md` explains it.
+//!
+//! Queens on squares of different colors never share a diagonal. So the solutions whose white
+//! queens use the rows R and the columns C number W(R, C) * B(~R, ~C), where W and B count the
+//! placements on one color alone.
+
+mod axis;
+mod cpu;
+mod gpu;
+mod lines;
+mod piece;
+mod probe;
+mod quarter;
+mod row_set;
+mod sample;
+mod spread;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod units;
+
+use fastrand::Rng;
+
+pub use self::piece::Piece;
+use self::units::Units;
+use crate::board::Size;
+use crate::error::Result;
+use crate::gpu::Adapter;
+use crate::seam::settings::Settings;
+use crate::seam::{BoxedEngine, Method, Stratum, Workload};
+
+/// The reference solves boards up to this size whole in seconds.
+const LARGEST_VERIFIED_WHOLE: u32 = 16;
+
+/// The color-split method on one board.
+#[derive(Debug)]
+pub struct ColorSplit {
+    size: Size,
+    units: Units,
+}
+
+impl ColorSplit {
+    /// Numbers the board's units.
+    pub fn new(size: Size) -> Self {
+        Self { size, units: Units::new(size) }
+    }
+}
+
+impl Method for ColorSplit {
+    type Piece = Piece;
+
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn unit_count(&self) -> u32 {
+        self.units.count()
+    }
+
+    fn unit(&self, unit: u32) -> Piece {
+        self.units.piece(unit)
+    }
+
+    fn cost(&self, unit: u32) -> f64 {
+        // Row sets cost about the same in every class that is not ruled out, but for their rectangles.
+        let piece = self.unit(unit);
+        let first = piece.row_sets().next().filter(|&row_set| spread::may_have_solutions(row_set));
+        piece.row_choices() as f64 * (0.01 + first.map_or(0.0, |row_set| row_set.rectangle_share()))
+    }
+
+    fn chunk(&self, unit: u32) -> Option<u32> {
+        Some(row_set::chunk(self.size, self.unit(unit).rows.white))
+    }
+
+    fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
+        probe::draw(&self.unit(unit), rng)
+    }
+
+    fn all_probes(&self) -> Option<Vec<Piece>> {
+        (self.size.get() <= LARGEST_VERIFIED_WHOLE)
+            .then(|| (0..self.unit_count()).map(|unit| self.unit(unit)).collect())
+    }
+
+    fn narrow(&self, probe: &Piece) -> Vec<Piece> {
+        probe::narrow(probe)
+    }
+
+    fn parse_piece(&self, text: &str) -> Result<Piece> {
+        Piece::parse(self.size, text)
+    }
+
+    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+        sample::draw(self.size, &self.units, fraction, rng)
+    }
+
+    /// Units of the class that holds 97% of the solutions of N = 22. On a smaller board, a large GPU
+    /// would wait for the host.
+    fn workload() -> Workload<Self> {
+        const PIECES: usize = 2;
+        let method = Self::new(Size::new(22).expect("a valid size"));
+        let units = (0..method.unit_count()).map(|unit| method.unit(unit));
+        let class: Vec<Piece> = units.filter(|piece| piece.odd_count == 5).collect();
+        let stride = class.len() / PIECES;
+        let pieces = class.into_iter().skip(stride / 2).step_by(stride).take(PIECES).collect();
+        Workload { name: "color-split-22-v1", method, pieces, signature: 0x9080_b1f2 }
+    }
+
+    fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
+        tally::subtotal(piece, stopped)
+    }
+
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        cpu::engine(self.size, settings)
+    }
+
+    fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Ok(Box::new(gpu::GpuEngine::new(self.size, adapter, settings)?))
+    }
+}

@@ -1,0 +1,225 @@
+//! From the devices that a user names to the ones that do the work.
+
+use std::str::FromStr;
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::error::{Error, Result};
+use crate::gpu::{self, Adapter, Backend};
+use crate::methods::reference::ReferenceEngine;
+use crate::seam::settings::Settings;
+use crate::seam::{BoxedEngine, Method};
+
+/// Where to count. A device that was named is never replaced by another.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Device {
+    /// The best hardware GPU, else the CPU.
+    #[default]
+    Auto,
+    /// The best adapter, a software one if there is no other.
+    Gpu,
+    /// Native threads.
+    Cpu,
+    /// The plain, slow reference solver.
+    Reference,
+    /// Every hardware GPU.
+    Gpus,
+    /// Every hardware GPU and the CPU.
+    All,
+    /// An adapter's index, its PCI address, or a part of its name in any letter case.
+    Named(String),
+}
+
+impl FromStr for Device {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match text.trim().to_lowercase().as_str() {
+            "" => return Err(Error::Input("a device's name is empty: try auto, gpu or cpu".into())),
+            "auto" => Self::Auto,
+            "gpu" => Self::Gpu,
+            "cpu" => Self::Cpu,
+            "reference" => Self::Reference,
+            "gpus" => Self::Gpus,
+            "all" => Self::All,
+            _ => Self::Named(text.trim().to_owned()),
+        })
+    }
+}
+
+/// A device that exists.
+#[derive(Clone, Debug)]
+pub enum Target {
+    Cpu,
+    Reference,
+    Gpu(Adapter),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DeviceInfo {
+    pub name: String,
+    pub backend: String,
+    pub driver: String,
+    /// Tells twin cards apart.
+    pub index: Option<usize>,
+}
+
+impl Target {
+    pub(crate) fn engine<'m, M: Method>(&self, method: &'m M, settings: &Settings) -> Result<BoxedEngine<'m, M>> {
+        match self {
+            Self::Cpu => method.cpu_engine(settings),
+            Self::Reference => Ok(Box::new(ReferenceEngine::new(method, settings))),
+            Self::Gpu(adapter) => method.gpu_engine(adapter, settings),
+        }
+    }
+
+    pub fn info(&self) -> DeviceInfo {
+        let on_cpu = |name| DeviceInfo { name, backend: "cpu".into(), driver: "native".into(), index: None };
+        match self {
+            Self::Cpu => on_cpu(processor_name().to_owned()),
+            Self::Reference => on_cpu("reference".into()),
+            Self::Gpu(adapter) => DeviceInfo {
+                name: adapter.name.clone(),
+                backend: adapter.backend.to_string(),
+                driver: adapter.driver.clone(),
+                index: Some(adapter.index),
+            },
+        }
+    }
+
+    /// The word that selects it on the command line.
+    pub fn flag(&self) -> String {
+        match self {
+            Self::Cpu => "cpu".into(),
+            Self::Reference => "reference".into(),
+            Self::Gpu(adapter) => adapter.index.to_string(),
+        }
+    }
+
+    /// Its name for messages.
+    pub fn label(&self) -> String {
+        format!("{} (--device {})", self.info().name, self.flag())
+    }
+}
+
+fn processor_name() -> &'static str {
+    static NAME: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty()).unwrap_or("CPU").into()
+    });
+    &NAME
+}
+
+pub struct Selection {
+    /// Each once, in the order named.
+    pub targets: Vec<Target>,
+    /// [`Device::Auto`] found no hardware GPU.
+    pub fell_back_to_cpu: bool,
+}
+
+impl Selection {
+    pub fn new(devices: &[Device], backend: Option<Backend>) -> Result<Self> {
+        // A CPU run must not depend on a GPU driver that loads.
+        let needs_adapters = devices.iter().any(|device| !matches!(device, Device::Cpu | Device::Reference));
+        Self::among(devices, &if needs_adapters { gpu::adapters(backend)? } else { Vec::new() })
+    }
+
+    fn among(devices: &[Device], adapters: &[Adapter]) -> Result<Self> {
+        let hardware = || adapters.iter().filter(|adapter| adapter.is_hardware()).cloned().map(Target::Gpu);
+        let mut targets: Vec<Target> = Vec::new();
+        for device in devices {
+            let found = match device {
+                Device::Auto => vec![hardware().next().unwrap_or(Target::Cpu)],
+                Device::Cpu => vec![Target::Cpu],
+                Device::Reference => vec![Target::Reference],
+                Device::Gpu => adapters.iter().take(1).cloned().map(Target::Gpu).collect(),
+                Device::Gpus => hardware().collect(),
+                Device::All => hardware().chain([Target::Cpu]).collect(),
+                Device::Named(name) => vec![Target::Gpu(named(name, adapters)?.clone())],
+            };
+            if found.is_empty() {
+                let kind = if *device == Device::Gpus { "hardware GPU" } else { "GPU adapter" };
+                let fix = "install a Vulkan, Metal or DX12 driver, or use --device cpu";
+                return Err(Error::Device(format!("no {kind} was found: {fix}")));
+            }
+            for target in found {
+                if !targets.iter().any(|earlier| earlier.flag() == target.flag()) {
+                    targets.push(target);
+                }
+            }
+        }
+        if targets.is_empty() {
+            return Err(Error::Input("no device was given".into()));
+        }
+        Ok(Self { targets, fell_back_to_cpu: devices.contains(&Device::Auto) && hardware().next().is_none() })
+    }
+}
+
+fn named<'a>(name: &str, adapters: &'a [Adapter]) -> Result<&'a Adapter> {
+    let is_meant = |adapter: &&Adapter| names(name, adapter.index, &adapter.name, adapter.pci_address.as_deref());
+    match adapters.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+        [adapter] => Ok(adapter),
+        [] => Err(Error::Device(format!("there is no device '{name}': `nqueens devices` lists those that there are"))),
+        ref several => {
+            let list: Vec<_> = several.iter().map(|adapter| format!("{} ({})", adapter.index, adapter.name)).collect();
+            Err(Error::Input(format!("'{name}' fits several devices: give the index of one of {}", list.join(", "))))
+        }
+    }
+}
+
+/// Whether a user's word means this adapter.
+fn names(word: &str, index: usize, name: &str, pci_address: Option<&str>) -> bool {
+    // Function, slot, bus and, if it is given, the domain. Tools pad them differently.
+    let pci_fields = |text: &str| {
+        let fields: Option<Vec<_>> = text.rsplit([':', '.']).map(|hex| u32::from_str_radix(hex, 16).ok()).collect();
+        fields.filter(|fields| text.contains(':') && fields.len() >= 3)
+    };
+    if let Some(fields) = pci_fields(word) {
+        return pci_address.and_then(pci_fields).is_some_and(|own| own.starts_with(&fields));
+    }
+    match word.parse::<usize>() {
+        // Longer numbers are models, as in 4090.
+        Ok(number) if number < 100 => number == index,
+        _ => name.to_lowercase().contains(&word.to_lowercase().replace("lavapipe", "llvmpipe")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::AdapterKind;
+
+    #[test]
+    fn an_adapter_goes_by_index_address_or_name() {
+        let means_it = |word| names(word, 2, "NVIDIA GeForce RTX 4090", Some("0000:0a:00.0"));
+        assert!(["2", "4090", "rtx 40", "0A:00.0", "00000000:0a:00.0"].into_iter().all(means_it));
+        assert!(!["0", "40", "radeon", "0b:00.0", "0001:0a:00.0"].into_iter().any(means_it));
+        assert!(names("Lavapipe", 0, "llvmpipe (LLVM 15.0.6, 256 bits)", None));
+    }
+
+    #[test]
+    fn twin_cards_count_once_each_and_their_name_is_ambiguous() {
+        let Some(adapter) = gpu::testing::adapter() else { return };
+        let adapters: Vec<_> =
+            [("Twin", AdapterKind::Discrete), ("Twin", AdapterKind::Discrete), ("Soft", AdapterKind::Software)]
+                .into_iter()
+                .enumerate()
+                .map(|(index, (name, kind))| {
+                    let mut adapter = adapter.clone();
+                    (adapter.index, adapter.name, adapter.kind) = (index, name.into(), kind);
+                    adapter
+                })
+                .collect();
+        let select = |words: &str| {
+            let devices: Vec<Device> = words.split(',').map(|word| word.parse().unwrap()).collect();
+            Selection::among(&devices, &adapters)
+                .map(|found| found.targets.iter().map(Target::flag).collect::<Vec<_>>())
+        };
+        assert_eq!(select("auto").unwrap(), ["0"]);
+        assert_eq!(select("1,gpus,soft").unwrap(), ["1", "0", "2"]);
+        assert_eq!(select("all,cpu").unwrap(), ["0", "1", "cpu"]);
+        assert!(matches!(select("twin"), Err(Error::Input(_))));
+        assert!(matches!(select("3"), Err(Error::Device(_))));
+    }
+}

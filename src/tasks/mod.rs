@@ -1,0 +1,32 @@
+//! What a user can ask for: count, verify, bench, estimate and audit.
+
+mod audit;
+mod bench;
+#[cfg(test)]
+mod checkpoint_tests;
+mod count;
+mod counter;
+mod device;
+mod estimate;
+mod probes;
+mod progress;
+mod queue;
+mod scheduler;
+mod step_rate;
+mod verify;
+
+pub use audit::Audit;
+pub use bench::bench;
+pub use count::{Counted, Run};
+pub use counter::{Count, Counter};
+pub use device::{Device, Selection, Target};
+pub use estimate::{Estimate, Interval, estimate};
+pub(crate) use progress::Meter;
+pub use progress::{Cancel, Event, Progress};
+pub use scheduler::Effort;
+pub(crate) use scheduler::{Happening, Scheduler};
+pub(crate) use verify::reproduction;
+pub use verify::{Mismatch, Scope, Verdict, verify};
+
+pub(crate) use crate::plan::with_method;
+pub use crate::plan::{Entry, Ledger, MethodKind, Plan, Shard, Summary, Units};
