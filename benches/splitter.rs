@@ -1,11 +1,24 @@
 //! How many items a second the carry-chain splitter yields on one thread at N = 20.
 
+#![allow(dead_code, unused_imports, reason = "it uses a small part of the modules that it includes")]
+
 use std::hint::black_box;
 use std::time::Instant;
 
-use nqueens::internal::{Size, Splitter, Triples};
+use board::Size;
+use splitter::{Splitter, Triples};
 
-fn main() -> nqueens::Result<()> {
+// The splitter is no part of the public API, so its sources are compiled in here.
+#[path = "../src/board/mod.rs"]
+mod board;
+#[path = "../src/error/mod.rs"]
+mod error;
+#[path = "../src/methods/carry_chain/item.rs"]
+mod item;
+#[path = "../src/methods/carry_chain/splitter.rs"]
+mod splitter;
+
+fn main() -> error::Result<()> {
     let started = Instant::now();
     let splitter = Splitter::new(Size::new(20)?);
     // Unit by unit and into a list, as a run does it.

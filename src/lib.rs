@@ -27,8 +27,9 @@ mod store;
 mod tasks;
 
 pub use board::{Flaw, Solution, Solutions, Square, check};
-pub use error::{Error, Result};
+pub use error::{Ability, Breakdown, Discrepancy, Error, Mismatch, Refusal, Result};
 pub use gpu::Backend;
+pub use seam::settings::{GpuSettings, Settings};
 pub use tasks::{Cancel, Count, Counter, Device, MethodKind as Method, Progress};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -39,15 +40,13 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub mod internal {
     pub use crate::board::published::Published;
     pub use crate::board::{Size, place_all};
-    pub use crate::gpu::{Pacer, adapters};
-    pub use crate::methods::carry_chain::{CarryChain, Splitter, Triples, typical_source};
+    pub use crate::gpu::adapters;
     pub use crate::plan::{ChunkList, Plan, Shard, Summary, Units, parse_range, ranges};
     pub use crate::seam::settings::{GpuSettings, Settings};
     pub use crate::simd::InstructionSet;
     pub use crate::store::text::decoded;
     pub use crate::store::{BenchResult, Merged, Stored, encode_report, merge, read_report};
     pub use crate::tasks::{
-        Audit, Counted, Estimate, Event, Interval, Mismatch, Run, Scope, Selection, Target, Verdict, bench, estimate,
-        verify,
+        Audit, Counted, Estimate, Event, Interval, Run, Scope, Selection, Target, Verdict, bench, estimate, verify,
     };
 }

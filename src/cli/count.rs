@@ -63,7 +63,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             view.show(event);
         });
         drop(view);
-        if let (Err(Error::Cancelled | Error::Device(_)), Some(path)) = (&outcome, &args.checkpoint) {
+        if let (Err(Error::Cancelled | Error::Device(_) | Error::Breakdown(_)), Some(path)) =
+            (&outcome, &args.checkpoint)
+        {
             output::note(format_args!("progress is saved in {}; the same command resumes it", path.display()));
         }
         let counted = outcome?;

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, and the few pieces that they share.
 
+mod advice;
 mod audit;
 mod bench;
 mod board_text;
@@ -120,10 +121,10 @@ fn report(error: &Error) -> Exit {
     if output::is_closed_pipe(error) {
         return Exit::Done;
     }
-    output::say("error", error);
+    output::say("error", advice::explain(error));
     match error {
-        Error::Miscount(_) => Exit::Wrong,
-        Error::Input(_) => Exit::BadInput,
+        Error::Miscount(_) | Error::Discrepancy(_) => Exit::Wrong,
+        Error::Input(_) | Error::Refused(_) => Exit::BadInput,
         _ => Exit::Failed,
     }
 }

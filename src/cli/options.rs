@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use nqueens::internal::{GpuSettings, InstructionSet, Pacer, Selection, Settings, Size, Target, parse_range};
+use nqueens::internal::{GpuSettings, InstructionSet, Selection, Settings, Size, Target, parse_range};
 use nqueens::{Backend, Device, Error, Method, Result};
 
 use super::output;
@@ -60,7 +60,7 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 pub struct MethodOption {
     /// How to count; color-split is much faster on large boards
     #[arg(long, default_value = "carry-chain")]
-    #[arg(value_parser = PossibleValuesParser::new(["carry-chain", "color-split"]).try_map(|name| name.parse::<Method>()))]
+    #[arg(value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|method| method.name())).try_map(|name| name.parse::<Method>()))]
     pub method: Method,
 }
 
@@ -95,7 +95,7 @@ pub struct DeviceOptions {
     #[arg(long, help_heading = EXPERT, value_parser = up_to::<{ 1 << 24 }>)]
     lanes: Option<u32>,
     /// Steps that a lane takes in one dispatch [default: adapts to about 30 ms]
-    #[arg(long, help_heading = EXPERT, value_name = "STEPS", value_parser = up_to::<{ Pacer::MAX_BUDGET }>)]
+    #[arg(long, help_heading = EXPERT, value_name = "STEPS", value_parser = up_to::<{ GpuSettings::MOST_STEPS }>)]
     step_budget: Option<u32>,
     /// Keep the bounds checks and loop counters that wgpu adds to shaders
     #[arg(long, help_heading = EXPERT)]
@@ -116,19 +116,16 @@ impl DeviceOptions {
                 ))
             })?,
         };
-        Ok(Settings {
-            threads: self.threads.and_then(|threads| NonZeroUsize::new(threads as usize)).unwrap_or(default.threads),
-            instruction_set,
-            memory: self.memory.map_or(default.memory, |size| size.as_u64()),
-            gpu: GpuSettings {
-                workgroup_size: self.workgroup_size,
-                lanes: self.lanes,
-                step_budget: self.step_budget,
-                shader_checks: self.shader_checks,
-                #[cfg(feature = "faults")]
-                fault: std::env::var("NQUEENS_FAULT").ok().map(|fault| fault.parse()).transpose()?,
-            },
-        })
+        let mut settings = default;
+        settings.threads =
+            self.threads.and_then(|threads| NonZeroUsize::new(threads as usize)).unwrap_or(settings.threads);
+        settings.instruction_set = instruction_set;
+        settings.memory = self.memory.map_or(settings.memory, |size| size.as_u64());
+        settings.gpu.workgroup_size = self.workgroup_size;
+        settings.gpu.lanes = self.lanes;
+        settings.gpu.step_budget = self.step_budget;
+        settings.gpu.shader_checks = self.shader_checks;
+        Ok(settings)
     }
 
     pub fn select(&self, devices: &[Device]) -> Result<Selection> {

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use nqueens::internal::{Mismatch, Scope, Size, Target, Verdict, verify};
-use nqueens::{Device, Error, Result};
+use nqueens::internal::{Scope, Size, Target, Verdict, verify};
+use nqueens::{Device, Error, Mismatch, Result};
 use serde_json::json;
 
+use super::advice::reproduction;
 use super::options::{DeviceOptions, MethodOption, Sizes, TableOrJson, only, up_to};
 use super::{Exit, output};
 
@@ -55,7 +56,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         let line = args.line(size, &target, &verdict, started.elapsed().as_secs_f64());
         let above = if args.format == TableOrJson::Table { std::mem::take(&mut header) } else { String::new() };
         let printed = output::print_line(above + &line);
-        if let Some(Mismatch { probe, counted, expected, command }) = verdict.mismatch {
+        if let Some(mismatch @ Mismatch { probe, counted, expected, .. }) = &verdict.mismatch {
+            let command = reproduction(mismatch);
             return Err(Error::Miscount(format!(
                 "N = {size}: {} counted {counted} in {probe}, where the reference counts {expected}. To reproduce it:\n  {command}",
                 target.label()
@@ -75,7 +77,7 @@ impl Args {
                 (size.get(), output::duration(seconds), if mismatch.is_some() { "MISMATCH" } else { "ok" });
             return format!("{n:>2}  {scope:<6}  {probes:>8}  {nonzero:>8}  {solutions:>12}  {time:>11}  {result}");
         }
-        let describe = |Mismatch { probe, counted, expected, command }: &Mismatch| json!({ "probe": probe, "counted": counted.to_string(), "expected": expected.to_string(), "command": command });
+        let describe = |mismatch @ Mismatch { probe, counted, expected, .. }: &Mismatch| json!({ "probe": probe, "counted": counted.to_string(), "expected": expected.to_string(), "command": reproduction(mismatch) });
         let info = target.info();
         let object = json!({
             "n": size.get(),

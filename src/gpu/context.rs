@@ -26,6 +26,8 @@ pub struct Gpu {
     pub kind: AdapterKind,
     pub settings: GpuSettings,
     pub(super) name: String,
+    #[cfg(feature = "faults")]
+    pub(super) fault: Option<super::Fault>,
     /// The first thing that went wrong. wgpu reports it through callbacks, not return values.
     failure: Arc<OnceLock<String>>,
 }
@@ -48,13 +50,22 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        Ok(Self { device, queue, kind: adapter.kind, settings: settings.clone(), name: adapter.name.clone(), failure })
+        Ok(Self {
+            device,
+            queue,
+            kind: adapter.kind,
+            settings: settings.clone(),
+            name: adapter.name.clone(),
+            #[cfg(feature = "faults")]
+            fault: super::Fault::asked_for(settings)?,
+            failure,
+        })
     }
 
     /// Compiles `entry` from a source made by [`with_prelude`]. Workgroup memory is not zeroed.
     pub fn compile(&self, source: &str, entry: &str, workgroup_size: u32) -> Result<Kernel> {
         #[cfg(feature = "faults")]
-        let source = &*super::Fault::tamper_with(self.settings.fault, source);
+        let source = &*super::Fault::tamper_with(self.fault, source);
         self.guard(|| {
             let descriptor =
                 wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };

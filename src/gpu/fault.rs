@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::Gpu;
 use crate::error::Error;
+use crate::seam::settings::GpuSettings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
@@ -32,9 +33,13 @@ pub struct Fault {
 }
 
 impl Fault {
+    pub(super) fn asked_for(settings: &GpuSettings) -> Result<Option<Self>, Error> {
+        settings.fault.clone().or_else(|| std::env::var("NQUEENS_FAULT").ok()).map(|text| text.parse()).transpose()
+    }
+
     /// Changes how many workgroups submission `number` drops and how many report bytes it copies.
     pub(super) fn strike(gpu: &Gpu, number: u32, dropped: u32, copied: u64) -> (u32, u64) {
-        let due = gpu.settings.fault.filter(|fault| fault.dispatches().contains(&number));
+        let due = gpu.fault.filter(|fault| fault.dispatches().contains(&number));
         match due.map(|fault| fault.kind) {
             None | Some(FaultKind::Miscount | FaultKind::Forgetful) => (dropped, copied),
             Some(FaultKind::Nothing) => (u32::MAX, copied),

@@ -22,8 +22,7 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    /// No budget passes this, so a lane's 32-bit counters have room for weights up to 256.
-    pub const MAX_BUDGET: u32 = 1 << 23;
+    pub const MAX_BUDGET: u32 = crate::seam::settings::GpuSettings::MOST_STEPS;
     /// Under half of the 65,535 loop passes that Mesa 22's lavapipe allows an invocation.
     pub const SOFTWARE_CEILING: u32 = 30_000;
 

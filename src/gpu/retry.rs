@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::Gpu;
-use crate::error::{Error, Result};
-use crate::seam::{Feed, Job, Ticket};
+use crate::error::{Breakdown, Error, Result};
+use crate::seam::{Feed, Job, JobId};
 
 /// A rate and not a total, so that a rare glitch cannot end a run of weeks.
 const MOST_RETRIES: usize = 4;
@@ -56,12 +56,10 @@ impl Retries {
         self.0.retain(|failure| failure.elapsed() < WINDOW);
         self.0.push_back(Instant::now());
         if self.0.len() > MOST_RETRIES {
-            let advice = match gpu.settings.step_budget {
-                Some(_) => "lower --step-budget or leave it out",
-                None => "try a small --step-budget, another driver, or --device cpu",
-            };
-            let (name, times) = (&gpu.name, self.0.len());
-            return Err(Error::Device(format!("{name} left a dispatch unfinished {times} times: {advice}")));
+            let (device, times) = (gpu.name.clone(), self.0.len());
+            return Err(
+                Breakdown::LostWork { device, times, budget_is_forced: gpu.settings.step_budget.is_some() }.into()
+            );
         }
         std::thread::sleep(PAUSE);
         Ok(())
@@ -71,31 +69,31 @@ impl Retries {
 /// A feed that remembers which of its jobs are open.
 struct Replay<'f, P> {
     feed: &'f dyn Feed<P>,
-    open: Mutex<BTreeMap<Ticket, P>>,
-    again: Mutex<BTreeMap<Ticket, P>>,
+    open: Mutex<BTreeMap<JobId, P>>,
+    again: Mutex<BTreeMap<JobId, P>>,
 }
 
 impl<P: Clone + Send> Feed<P> for Replay<'_, P> {
     fn next(&self) -> Option<Job<P>> {
-        if let Some((ticket, piece)) = self.again.lock().unwrap().pop_first() {
-            return Some(Job { ticket, piece });
+        if let Some((job_id, piece)) = self.again.lock().unwrap().pop_first() {
+            return Some(Job { id: job_id, piece });
         }
         let job = self.feed.next()?;
-        self.open.lock().unwrap().insert(job.ticket, job.piece.clone());
+        self.open.lock().unwrap().insert(job.id, job.piece.clone());
         Some(job)
     }
 
-    fn advance(&self, ticket: Ticket, done: f64) {
-        self.feed.advance(ticket, done);
+    fn advance(&self, job_id: JobId, done: f64) {
+        self.feed.advance(job_id, done);
     }
 
-    fn finish(&self, ticket: Ticket, subtotal: u128) {
-        self.open.lock().unwrap().remove(&ticket);
-        self.feed.finish(ticket, subtotal);
+    fn finish(&self, job_id: JobId, subtotal: u128) {
+        self.open.lock().unwrap().remove(&job_id);
+        self.feed.finish(job_id, subtotal);
     }
 
-    fn add_items(&self, ticket: Ticket, items: u64) {
-        self.feed.add_items(ticket, items);
+    fn add_items(&self, job_id: JobId, items: u64) {
+        self.feed.add_items(job_id, items);
     }
 
     fn add_steps(&self, steps: u64) {

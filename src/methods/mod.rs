@@ -1,6 +1,23 @@
-//! The ways of counting.
+//! The ways of counting. A method is a folder here and a line in `list.rs`; no other code names it.
 
 pub mod carry_chain;
 pub mod color_split;
+mod list;
 pub mod reference;
 pub mod symmetric;
+
+pub use list::MethodKind;
+pub(crate) use list::with_method;
+
+use crate::error::Result;
+use crate::gpu::Adapter;
+use crate::seam::settings::Settings;
+use crate::seam::{BoxedEngine, Method};
+
+/// The tuned engines of a method. They are apart from [`Method`] because the seam knows no GPU.
+pub trait Engines: Method {
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>>;
+
+    /// Opens the adapter.
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>>;
+}

@@ -1,8 +1,7 @@
 //! Any method's reference solver as a device.
 
-use crate::error::Result;
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Method, Tuning};
+use crate::seam::{Engine, Feed, Method, Running, Tuning};
 
 pub struct ReferenceEngine<'m, M> {
     method: &'m M,
@@ -16,9 +15,11 @@ impl<'m, M> ReferenceEngine<'m, M> {
 }
 
 impl<M: Method> Engine<M::Piece> for ReferenceEngine<'_, M> {
-    fn run(&mut self, feed: &dyn Feed<M::Piece>) -> Result<()> {
-        crate::seam::workers::solve_each(self.threads, feed, || {
-            |job| self.method.reference(&job.piece, &|| feed.stopped())
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<M::Piece>) -> Running<'a> {
+        Box::pin(async move {
+            crate::seam::workers::solve_each(self.threads, feed, || {
+                |job| self.method.reference(&job.piece, &|| feed.stopped())
+            })
         })
     }
 

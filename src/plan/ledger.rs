@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{MethodKind, Plan, Units};
+use super::{Plan, Units};
 use crate::board::Size;
 use crate::board::published::{self, Published};
-use crate::error::{Error, Result};
+use crate::error::{Ability, Discrepancy, Error, Result};
+use crate::methods::MethodKind;
 use crate::methods::symmetric;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,12 +51,15 @@ impl Summary {
             let unique = unique.map(|unique| format!(" ({unique} unique)"));
             format!("{}{}", total.unwrap_or_default(), unique.unwrap_or_default())
         };
-        Err(Error::Miscount(format!(
-            "N = {size} came to {}, but {} is published: run `nqueens verify {size} --method {}` on the same device",
-            figures(self.total, self.unique),
-            figures(known.total, known.unique),
-            self.method
-        )))
+        let (counted, published) = (figures(self.total, self.unique), figures(known.total, known.unique));
+        Err(Discrepancy::Published {
+            n: size.get(),
+            method: self.method.name(),
+            subject: format!("N = {size}"),
+            counted,
+            published,
+        }
+        .into())
     }
 }
 
@@ -128,7 +132,7 @@ impl Ledger {
     fn chunk_sums(&self, plan: &Plan, units: &Units) -> BTreeMap<u32, u128> {
         let mut sums: BTreeMap<u32, Option<u128>> = BTreeMap::new();
         // A shard holds only a part of each chunk.
-        if plan.method == MethodKind::ColorSplit && plan.shard.unwrap_or_default().count() == 1 {
+        if plan.method.can(Ability::Chunks) && plan.shard.unwrap_or_default().count() == 1 {
             sums.extend(plan.chunks.iter().flat_map(|list| list.iter()).map(|chunk| (chunk, Some(0))));
             for (unit, chunk) in units.wanted(plan).filter_map(|unit| Some((unit, units.chunk(unit)?))) {
                 let sum = sums.entry(chunk).or_insert(Some(0));

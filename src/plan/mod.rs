@@ -7,59 +7,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::{Ability, Error, Result};
+use crate::methods::MethodKind;
 pub use ledger::{Entry, Ledger, Summary};
 pub use units::Units;
-
-/// A way of counting. The two share no search code, so each checks the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum MethodKind {
-    /// Backtracking inwards from the two outer rings. It can also complete a partly filled board.
-    #[default]
-    CarryChain,
-    /// Counts the white and the black squares apart, in bulk. Much faster on large boards.
-    ColorSplit,
-}
-
-/// Evaluates `$body` with `$method` as the type of a [`MethodKind`]'s method.
-macro_rules! with_method {
-    ($kind:expr, $method:ident => $body:expr) => {
-        match $kind {
-            $crate::plan::MethodKind::CarryChain => {
-                type $method = $crate::methods::carry_chain::CarryChain;
-                $body
-            }
-            $crate::plan::MethodKind::ColorSplit => {
-                type $method = $crate::methods::color_split::ColorSplit;
-                $body
-            }
-        }
-    };
-}
-pub(crate) use with_method;
-
-impl fmt::Display for MethodKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::CarryChain => "carry-chain",
-            Self::ColorSplit => "color-split",
-        })
-    }
-}
-
-impl FromStr for MethodKind {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = [Self::CarryChain, Self::ColorSplit].into_iter().find(|kind| kind.to_string() == name);
-        known.ok_or_else(|| Error::Input(format!("'{name}' is not a method: use carry-chain or color-split")))
-    }
-}
 
 /// Part `index` of `count`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -204,11 +156,10 @@ impl Plan {
     }
 
     pub fn validate(&self) -> Result<()> {
+        self.method.require(self.size.get(), self.chunks.as_ref().map(|_| Ability::Chunks).as_slice())?;
         let Some(last) = self.chunks.as_ref().and_then(|chunks| chunks.iter().last()) else { return Ok(()) };
         let most = (1 << self.size.get().min(ChunkList::BITS)) - 1;
-        if self.method != MethodKind::ColorSplit {
-            Err(Error::Input("only color split has chunks: add --method color-split".into()))
-        } else if last > most {
+        if last > most {
             Err(Error::Input(format!("N = {} has no chunk {last}: its chunks run from 0 to {most}", self.size)))
         } else {
             Ok(())

@@ -1,8 +1,9 @@
 //! The numbered units of one board: the method's own, then those of the symmetric searches.
 
-use super::{MethodKind, Plan, with_method};
+use super::Plan;
 use crate::board::Size;
 use crate::methods::symmetric;
+use crate::methods::{MethodKind, with_method};
 use crate::seam::Method;
 
 pub struct Units {

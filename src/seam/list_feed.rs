@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use crate::error::{Error, Result};
-use crate::seam::{Engine, Feed, Job, Ticket};
+use crate::seam::{Engine, Feed, Job, JobId};
 
 /// Runs `pieces` through an engine, and returns their subtotals in order.
 pub fn solve_all<P: Clone + Sync>(
@@ -23,7 +23,7 @@ pub fn solve_counting_steps<P: Clone + Sync>(
 ) -> Result<(Vec<u128>, u64)> {
     let subtotals = Mutex::new(vec![None; pieces.len()]);
     let feed = ListFeed { pieces, taken: AtomicUsize::new(0), subtotals, steps: AtomicU64::new(0), stopped };
-    engine.run(&feed)?;
+    pollster::block_on(engine.run(&feed))?;
     match feed.subtotals.into_inner().unwrap().into_iter().collect() {
         Some(subtotals) => Ok((subtotals, feed.steps.into_inner())),
         None if stopped() => Err(Error::Cancelled),
@@ -42,11 +42,11 @@ struct ListFeed<'a, P> {
 impl<P: Clone + Sync> Feed<P> for ListFeed<'_, P> {
     fn next(&self) -> Option<Job<P>> {
         let index = self.taken.fetch_add(1, Ordering::Relaxed);
-        self.pieces.get(index).map(|piece| Job { ticket: Ticket(index as u64), piece: piece.clone() })
+        self.pieces.get(index).map(|piece| Job { id: JobId(index as u64), piece: piece.clone() })
     }
 
-    fn finish(&self, ticket: Ticket, subtotal: u128) {
-        let earlier = self.subtotals.lock().unwrap()[ticket.0 as usize].replace(subtotal);
+    fn finish(&self, job_id: JobId, subtotal: u128) {
+        let earlier = self.subtotals.lock().unwrap()[job_id.0 as usize].replace(subtotal);
         assert!(earlier.is_none(), "an engine finished one job twice");
     }
 

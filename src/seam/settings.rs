@@ -3,56 +3,88 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
+use crate::error::{Breakdown, Refusal, Result};
 use crate::simd::InstructionSet;
 
+/// How engines run. Start from [`Settings::default`], and change the fields that you need to.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Settings {
-    /// CPU threads that search, or that prepare work for a GPU.
+    /// CPU threads that search, or that prepare work for a GPU. By default, one for each core.
     pub threads: NonZeroUsize,
-    /// Never one that this processor lacks.
+    /// The CPU's vector instructions. By default, the best that it has.
     pub instruction_set: InstructionSet,
-    /// The most memory, in bytes, that one color-split engine may hold on the host.
+    /// The most memory, in bytes, that a bulk method may hold on the host for each device.
     pub memory: u64,
+    /// Tuning for GPUs.
     pub gpu: GpuSettings,
 }
 
 /// Overrides of what otherwise adapts to the adapter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct GpuSettings {
+    /// Lanes in a workgroup.
     pub workgroup_size: Option<u32>,
-    /// Invocations in flight.
+    /// Lanes in flight.
     pub lanes: Option<u32>,
-    /// Loop passes that a lane makes in one dispatch.
+    /// Steps that a lane takes in one dispatch, up to [`GpuSettings::MOST_STEPS`].
     pub step_budget: Option<u32>,
-    /// Keeps naga's bounds checks and loop counters in the shaders.
+    /// Keeps the bounds checks and loop counters that the shader compiler adds.
     pub shader_checks: bool,
+    /// Spelled as `NQUEENS_FAULT` is, which it takes the place of.
     #[cfg(feature = "faults")]
-    pub fault: Option<crate::gpu::Fault>,
+    pub(crate) fault: Option<String>,
+}
+
+impl GpuSettings {
+    /// The largest step budget. It leaves a lane's 32-bit counters room for weights up to 256.
+    pub const MOST_STEPS: u32 = 1 << 23;
 }
 
 impl Settings {
     /// Leaves room under 2 GB for the program itself and a GPU driver.
-    pub const DEFAULT_MEMORY: u64 = 1_700_000_000;
+    const DEFAULT_MEMORY: u64 = 1_700_000_000;
 
-    /// The flags that set what differs from the defaults, as far as they bear on a GPU or on the CPU.
-    pub fn overrides(&self, on_gpu: bool) -> Vec<String> {
-        let (default, gpu) = (Self::default(), &self.gpu);
-        let mut flags = vec![
-            (self.threads != default.threads).then(|| format!("--threads {}", self.threads)),
-            (self.memory != default.memory).then(|| format!("--memory {}B", self.memory)),
+    /// The name and value of each setting that is not the default, as far as it bears on a GPU or on the CPU.
+    /// A switch has an empty value.
+    pub fn overrides(&self, on_gpu: bool) -> Vec<(&'static str, String)> {
+        let default = Self::default();
+        let mut overrides = vec![
+            (self.threads != default.threads).then(|| ("threads", self.threads.to_string())),
+            (self.memory != default.memory).then(|| ("memory", format!("{}B", self.memory))),
         ];
         if on_gpu {
-            flags.extend([
-                gpu.workgroup_size.map(|size| format!("--workgroup-size {size}")),
-                gpu.lanes.map(|lanes| format!("--lanes {lanes}")),
-                gpu.step_budget.map(|steps| format!("--step-budget {steps}")),
-                gpu.shader_checks.then(|| "--shader-checks".into()),
-            ]);
+            overrides.extend(self.gpu_numbers().map(|(name, value, _)| Some((name, value?.to_string()))));
+            overrides.push(self.gpu.shader_checks.then(|| ("shader-checks", String::new())));
         } else {
             let set = self.instruction_set;
-            flags.push((set != default.instruction_set).then(|| format!("--simd {set}")));
+            overrides.push((set != default.instruction_set).then(|| ("simd", set.to_string())));
         }
-        flags.into_iter().flatten().collect()
+        overrides.into_iter().flatten().collect()
+    }
+
+    /// Refuses what no engine could run with. An adapter may have lower limits of its own.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if !self.instruction_set.is_available() {
+            let (asked, best) = (self.instruction_set.to_string(), InstructionSet::best().to_string());
+            return Err(Breakdown::MissingInstructions { asked, best }.into());
+        }
+        for (setting, value, most) in self.gpu_numbers() {
+            if let Some(given) = value.filter(|given| !(1..=most).contains(given)) {
+                return Err(Refusal::OutOfRange { setting, given, most }.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Each with its name and its largest value.
+    fn gpu_numbers(&self) -> [(&'static str, Option<u32>, u32); 3] {
+        [
+            ("workgroup-size", self.gpu.workgroup_size, 1 << 10),
+            ("lanes", self.gpu.lanes, 1 << 24),
+            ("step-budget", self.gpu.step_budget, GpuSettings::MOST_STEPS),
+        ]
     }
 }
 

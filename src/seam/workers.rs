@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use crate::error::{Error, Result};
+use crate::error::{Breakdown, Error, Result};
 use crate::seam::{Feed, Job};
 
 /// Drains a feed. Each thread gets its own solver, which answers `None` when it was stopped.
@@ -16,7 +16,7 @@ where
             && let Some(job) = feed.next()
             && let Some(subtotal) = solve(&job)
         {
-            feed.finish(job.ticket, subtotal);
+            feed.finish(job.id, subtotal);
         }
     };
     thread::scope(|scope| {
@@ -29,5 +29,5 @@ where
 }
 
 pub fn no_thread(error: std::io::Error) -> Error {
-    Error::Device(format!("cannot start a thread ({error}): lower --threads"))
+    Breakdown::NoThread(error.to_string()).into()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::{Header, Record};
 use super::{Stored, Worker, writer};
-use crate::error::{Error, Result};
+use crate::error::{Discrepancy, Error, Result};
 use crate::tasks::{Entry, Ledger, Plan, Shard, Summary, Units};
 
 pub struct Merged {
@@ -95,14 +95,13 @@ impl<'f> Combined<'f> {
 }
 
 fn conflict(unit: u32, files: &[Stored]) -> Error {
-    let mut report =
-        format!("unit {unit} has different subtotals; `nqueens audit FILE --unit {unit}` finds the wrong one");
+    let mut versions = Vec::new();
     for file in files {
         for entry in file.entries().filter(|entry| entry.unit == unit) {
-            report += &format!("\n  {} in {}, by {}", entry.subtotal, file.path.display(), file.name_worker(&entry));
+            versions.push(format!("{} in {}, by {}", entry.subtotal, file.path.display(), file.name_worker(&entry)));
         }
     }
-    Error::Miscount(report)
+    Discrepancy::Unit { unit, versions }.into()
 }
 
 fn cheapest_shards(missing: &[u32], files: &[Stored]) -> Vec<Shard> {

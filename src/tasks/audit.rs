@@ -5,6 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use crate::error::{Error, Result};
+use crate::methods::Engines;
 use crate::seam::Method;
 use crate::seam::settings::Settings;
 use crate::store::{Stored, Worker, Writer};
@@ -49,7 +50,7 @@ impl Audit<'_> {
         with_method!(plan.method, M => self.run_with(&M::new(plan.size), observe))
     }
 
-    fn run_with<M: Method>(&self, method: &M, observe: &mut dyn FnMut(Event)) -> Result<Audited> {
+    fn run_with<M: Engines>(&self, method: &M, observe: &mut dyn FnMut(Event)) -> Result<Audited> {
         let Self { stored, target, settings, .. } = *self;
         let units = &Units::of(method);
         stored.check_units(units)?;

@@ -9,9 +9,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Discrepancy, Result};
+use crate::methods::Engines;
 use crate::seam::settings::Settings;
-use crate::seam::{Feed, Job, Method, Ticket, Workload, signature};
+use crate::seam::{Feed, Job, JobId, Method, Workload, signature};
 use crate::store::BenchResult;
 use crate::tasks::{MethodKind, Target, with_method};
 
@@ -28,7 +29,7 @@ pub fn bench(kind: MethodKind, target: &Target, settings: &Settings, duration: D
     with_method!(kind, M => bench_with(&M::workload(), kind, target, settings, duration))
 }
 
-fn bench_with<M: Method>(
+fn bench_with<M: Engines>(
     workload: &Workload<M>,
     method: MethodKind,
     target: &Target,
@@ -41,15 +42,11 @@ fn bench_with<M: Method>(
 
     let timing = Mutex::new(Timing::new(Instant::now()));
     let passes = Passes { workload, duration, handed_out: AtomicU64::new(0), timing, is_over: AtomicBool::new(false) };
-    engine.run(&passes)?;
+    pollster::block_on(engine.run(&passes))?;
     let timing = passes.timing.into_inner().unwrap();
-    if let Some(wrong) = timing.wrong_signature {
-        return Err(Error::Miscount(format!(
-            "{} got a pass of {} wrong (signature {wrong:08x}, not {:08x}), so it has no score: run `nqueens verify`",
-            target.label(),
-            workload.name,
-            workload.signature
-        )));
+    if let Some(found) = timing.wrong_signature {
+        let (device, expected) = (target.info().name, workload.signature);
+        return Err(Discrepancy::Signature { device, workload: workload.name, found, expected }.into());
     }
 
     let mut samples = timing.seconds_per_pass[1..].to_vec();
@@ -74,7 +71,11 @@ fn bench_with<M: Method>(
         passes: timing.passes,
         compile_seconds,
         tuning: engine.tuning(),
-        overrides: settings.overrides(matches!(target, Target::Gpu(_))),
+        overrides: settings
+            .overrides(matches!(target, Target::Gpu(_)))
+            .iter()
+            .map(|(name, value)| format!("--{name} {value}").trim_end().to_owned())
+            .collect(),
     })
 }
 
@@ -85,7 +86,7 @@ struct Timing {
     passes: u64,
     /// Passes' worth of work that is done, and what each open job has added to that.
     work: f64,
-    work_of_open_jobs: HashMap<Ticket, f64>,
+    work_of_open_jobs: HashMap<JobId, f64>,
     solutions_per_pass: u128,
     sample_start: Instant,
     work_before_sample: f64,
@@ -109,9 +110,9 @@ impl Timing {
         }
     }
 
-    /// Books that `ticket`'s job has done `work` so far, in passes.
-    fn advance(&mut self, ticket: Ticket, work: f64) {
-        self.work += work - self.work_of_open_jobs.insert(ticket, work).unwrap_or(0.0);
+    /// Books that `job_id`'s job has done `work` so far, in passes.
+    fn advance(&mut self, job_id: JobId, work: f64) {
+        self.work += work - self.work_of_open_jobs.insert(job_id, work).unwrap_or(0.0);
     }
 
     /// Returns whether the benchmark has all the samples that it wants.
@@ -128,7 +129,7 @@ impl Timing {
     }
 }
 
-struct Passes<'w, M: Method> {
+struct Passes<'w, M: Engines> {
     workload: &'w Workload<M>,
     duration: Duration,
     handed_out: AtomicU64,
@@ -136,22 +137,22 @@ struct Passes<'w, M: Method> {
     is_over: AtomicBool,
 }
 
-impl<M: Method> Feed<M::Piece> for Passes<'_, M> {
+impl<M: Engines> Feed<M::Piece> for Passes<'_, M> {
     fn next(&self) -> Option<Job<M::Piece>> {
         let (number, pieces) = (self.handed_out.fetch_add(1, Ordering::Relaxed), &self.workload.pieces);
-        Some(Job { ticket: Ticket(number), piece: pieces[(number % pieces.len() as u64) as usize].clone() })
+        Some(Job { id: JobId(number), piece: pieces[(number % pieces.len() as u64) as usize].clone() })
     }
 
-    fn advance(&self, ticket: Ticket, done: f64) {
-        self.timing.lock().unwrap().advance(ticket, done / self.workload.pieces.len() as f64);
+    fn advance(&self, job_id: JobId, done: f64) {
+        self.timing.lock().unwrap().advance(job_id, done / self.workload.pieces.len() as f64);
     }
 
-    fn finish(&self, ticket @ Ticket(number): Ticket, subtotal: u128) {
+    fn finish(&self, job_id @ JobId(number): JobId, subtotal: u128) {
         let pieces = self.workload.pieces.len();
         let (pass, index) = (number / pieces as u64, (number % pieces as u64) as usize);
         let mut timing = self.timing.lock().unwrap();
-        timing.advance(ticket, 1.0 / pieces as f64);
-        timing.work_of_open_jobs.remove(&ticket);
+        timing.advance(job_id, 1.0 / pieces as f64);
+        timing.work_of_open_jobs.remove(&job_id);
         let subtotals = timing.open.entry(pass).or_insert_with(|| vec![None; pieces]);
         subtotals[index] = Some(subtotal);
         let Some(subtotals) = subtotals.iter().copied().collect::<Option<Vec<_>>>() else { return };
@@ -180,11 +181,11 @@ mod tests {
         let mut timing = Timing::new(now);
         let mut first = 0;
         for burst in [1, 3, 2, 5, 1, 4] {
-            let tickets = (first..first + burst).map(Ticket);
+            let job_ids = (first..first + burst).map(JobId);
             now += Duration::from_secs(2 * burst);
-            tickets.clone().for_each(|ticket| timing.advance(ticket, 0.999));
-            for ticket in tickets {
-                timing.advance(ticket, 1.0);
+            job_ids.clone().for_each(|job_id| timing.advance(job_id, 0.999));
+            for job_id in job_ids {
+                timing.advance(job_id, 1.0);
                 timing.end_pass(now, Duration::from_secs(8));
             }
             first += burst;

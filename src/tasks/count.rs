@@ -3,12 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{
-    Cancel, Effort, Entry, Event, Happening, Ledger, Meter, MethodKind, Plan, Scheduler, Summary, Target, Units,
-};
+use super::{Cancel, Effort, Entry, Event, Happening, Ledger, Meter, Plan, Scheduler, Summary, Target, Units};
 use crate::board::{Square, place_all};
-use crate::error::{Error, Result};
-use crate::methods::carry_chain::CarryChain;
+use crate::error::{Ability, Error, Result};
+use crate::methods::Engines;
 use crate::seam::Method;
 use crate::seam::settings::Settings;
 use crate::store::{Worker, Writer};
@@ -38,14 +36,18 @@ impl Run<'_> {
                 self.count_with(&method, &Units::of(&method), observe)
             });
         }
-        if plan.method != MethodKind::CarryChain || !plan.is_whole() || self.checkpoint.is_some() {
-            return Err(Error::Input("placed queens need the carry-chain method, with no checkpoint or shard".into()));
+        plan.method.require(plan.size.get(), &[Ability::Completions])?;
+        if !plan.is_whole() || self.checkpoint.is_some() {
+            return Err(Error::Input("placed queens go with no checkpoint or shard".into()));
         }
-        let method = CarryChain::completing(plan.size, place_all(plan.size, self.placed)?);
-        self.count_with(&method, &Units::without_symmetric(&method), observe)
+        let position = place_all(plan.size, self.placed)?;
+        super::with_method!(plan.method, M => {
+            let method = M::completing(plan.size, position).expect("it has the ability");
+            self.count_with(&method, &Units::without_symmetric(&method), observe)
+        })
     }
 
-    fn count_with<M: Method>(&self, method: &M, units: &Units, observe: &mut dyn FnMut(Event)) -> Result<Counted> {
+    fn count_with<M: Engines>(&self, method: &M, units: &Units, observe: &mut dyn FnMut(Event)) -> Result<Counted> {
         let Self { plan, targets, settings, cancel, .. } = *self;
         let mut books = Books::open(self, units, observe)?;
         let todo = books.ledger.missing(plan, units);
@@ -70,7 +72,8 @@ impl Run<'_> {
         let elapsed = if todo.is_empty() && books.writer.is_some() { books.spent_before } else { meter.elapsed() };
         let saved = books.save(elapsed, true);
         let effort = match (outcome, saved) {
-            (Err(error @ Error::Miscount(_)), _) | (_, Err(error)) | (Err(error), _) => return Err(error),
+            (Err(error), _) if error.is_miscount() => return Err(error),
+            (_, Err(error)) | (Err(error), _) => return Err(error),
             (Ok(effort), Ok(())) => effort,
         };
         Ok(Counted { summary: books.ledger.summarize(plan, units, elapsed)?, effort })

@@ -95,7 +95,11 @@ impl Counter {
     }
 
     /// Counts, and calls `on_progress` on this thread about ten times a second.
-    pub fn count_with_progress(&self, mut on_progress: impl FnMut(Progress)) -> Result<Count> {
+    pub fn count_with_progress(&self, on_progress: impl FnMut(Progress)) -> Result<Count> {
+        self.count_typed(on_progress).map_err(Error::into_plain)
+    }
+
+    fn count_typed(&self, mut on_progress: impl FnMut(Progress)) -> Result<Count> {
         let Self { placed, settings, cancel, .. } = self;
         let plan = &Plan::whole(Size::new(self.n)?, self.method);
         let targets = &Selection::new(&self.devices, self.backend)?.targets;

@@ -4,11 +4,12 @@ use std::str::FromStr;
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::error::{Error, Result};
+use crate::error::{Breakdown, Error, Result};
 use crate::gpu::{self, Adapter, Backend};
+use crate::methods::Engines;
 use crate::methods::reference::ReferenceEngine;
+use crate::seam::BoxedEngine;
 use crate::seam::settings::Settings;
-use crate::seam::{BoxedEngine, Method};
 
 /// Where to count. A device that was named is never replaced by another.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,11 +67,12 @@ pub struct DeviceInfo {
 }
 
 impl Target {
-    pub(crate) fn engine<'m, M: Method>(&self, method: &'m M, settings: &Settings) -> Result<BoxedEngine<'m, M>> {
+    pub(crate) fn engine<'m, M: Engines>(&self, method: &'m M, settings: &Settings) -> Result<BoxedEngine<'m, M>> {
+        settings.validate()?;
         match self {
             Self::Cpu => method.cpu_engine(settings),
             Self::Reference => Ok(Box::new(ReferenceEngine::new(method, settings))),
-            Self::Gpu(adapter) => method.gpu_engine(adapter, settings),
+            Self::Gpu(adapter) => pollster::block_on(method.gpu_engine(adapter, settings)),
         }
     }
 
@@ -139,9 +141,7 @@ impl Selection {
                 Device::Named(name) => vec![Target::Gpu(named(name, adapters)?.clone())],
             };
             if found.is_empty() {
-                let kind = if *device == Device::Gpus { "hardware GPU" } else { "GPU adapter" };
-                let fix = "install a Vulkan, Metal or DX12 driver, or use --device cpu";
-                return Err(Error::Device(format!("no {kind} was found: {fix}")));
+                return Err(Breakdown::NoAdapter { hardware_only: *device == Device::Gpus }.into());
             }
             for target in found {
                 if !targets.iter().any(|earlier| earlier.flag() == target.flag()) {
@@ -160,7 +160,7 @@ fn named<'a>(name: &str, adapters: &'a [Adapter]) -> Result<&'a Adapter> {
     let is_meant = |adapter: &&Adapter| names(name, adapter.index, &adapter.name, adapter.pci_address.as_deref());
     match adapters.iter().filter(is_meant).collect::<Vec<_>>()[..] {
         [adapter] => Ok(adapter),
-        [] => Err(Error::Device(format!("there is no device '{name}': `nqueens devices` lists those that there are"))),
+        [] => Err(Breakdown::NoSuchDevice(name.into()).into()),
         ref several => {
             let list: Vec<_> = several.iter().map(|adapter| format!("{} ({})", adapter.index, adapter.name)).collect();
             Err(Error::Input(format!("'{name}' fits several devices: give the index of one of {}", list.join(", "))))
@@ -220,6 +220,6 @@ mod tests {
         assert_eq!(select("1,gpus,soft").unwrap(), ["1", "0", "2"]);
         assert_eq!(select("all,cpu").unwrap(), ["0", "1", "cpu"]);
         assert!(matches!(select("twin"), Err(Error::Input(_))));
-        assert!(matches!(select("3"), Err(Error::Device(_))));
+        assert!(matches!(select("3"), Err(Error::Breakdown(Breakdown::NoSuchDevice(_)))));
     }
 }

@@ -10,6 +10,7 @@ use fastrand::Rng;
 use super::step_rate::steps_per_second;
 use crate::board::Size;
 use crate::error::Result;
+use crate::methods::Engines;
 use crate::seam::Method;
 use crate::seam::list_feed::solve_counting_steps;
 use crate::seam::settings::Settings;
@@ -68,10 +69,11 @@ pub fn estimate(
     duration: Duration,
     seed: u64,
 ) -> Result<Estimate> {
+    kind.require(size.get(), &[])?;
     with_method!(kind, M => estimate_with(&M::new(size), target, settings, duration, &mut Rng::with_seed(seed)))
 }
 
-fn estimate_with<M: Method>(
+fn estimate_with<M: Engines>(
     method: &M,
     target: &Target,
     settings: &Settings,

@@ -25,8 +25,9 @@ pub(crate) use progress::Meter;
 pub use progress::{Cancel, Event, Progress};
 pub use scheduler::Effort;
 pub(crate) use scheduler::{Happening, Scheduler};
-pub(crate) use verify::reproduction;
-pub use verify::{Mismatch, Scope, Verdict, verify};
+pub(crate) use verify::mismatch;
+pub use verify::{Scope, Verdict, verify};
 
-pub(crate) use crate::plan::with_method;
-pub use crate::plan::{Entry, Ledger, MethodKind, Plan, Shard, Summary, Units};
+pub use crate::methods::MethodKind;
+pub(crate) use crate::methods::with_method;
+pub use crate::plan::{Entry, Ledger, Plan, Shard, Summary, Units};

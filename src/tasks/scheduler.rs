@@ -8,16 +8,17 @@ use std::time::{Duration, Instant};
 use super::probes::Probes;
 use super::queue::Queue;
 use super::{Cancel, MethodKind, Target, Units};
-use crate::error::{Error, Result};
+use crate::error::{Discrepancy, Error, Mismatch, Result};
+use crate::methods::Engines;
 use crate::methods::symmetric;
 use crate::seam::settings::Settings;
 use crate::seam::workers;
-use crate::seam::{Feed, Job, Method, Ticket};
-use crate::tasks::reproduction;
+use crate::seam::{Feed, Job, JobId};
+use crate::tasks::mismatch;
 
 const TICK: Duration = Duration::from_millis(100);
-/// Other tickets are unit numbers.
-const PROBE_TICKET: Ticket = Ticket(u64::MAX);
+/// Other job_ids are unit numbers.
+const PROBE_JOB: JobId = JobId(u64::MAX);
 const LONGEST_NAP: Duration = Duration::from_millis(10);
 
 /// A `device` is a place in the list of targets, or one past it for the host's symmetric searches.
@@ -40,7 +41,7 @@ pub enum Happening {
 
 enum Message {
     Finished { unit: u32, subtotal: u128, device: usize },
-    Miscounted { device: usize, report: String },
+    Miscounted { device: usize, report: Box<Mismatch> },
     Failed(Error),
 }
 
@@ -62,7 +63,7 @@ pub struct Scheduler<'a, M> {
 }
 
 /// What the threads of one run share.
-struct Shared<'a, M: Method> {
+struct Shared<'a, M: Engines> {
     scheduler: &'a Scheduler<'a, M>,
     searches: Queue<'a>,
     symmetric: Queue<'a>,
@@ -71,7 +72,7 @@ struct Shared<'a, M: Method> {
     halt: Cancel,
 }
 
-impl<M: Method> Scheduler<'_, M> {
+impl<M: Engines> Scheduler<'_, M> {
     /// Returns once every unit of `todo` has been reported. An error from `handle` stops the run.
     pub fn run(&self, todo: &[u32], mut handle: impl FnMut(Happening) -> Result<()>) -> Result<Effort> {
         let (searches, symmetric): (Vec<u32>, Vec<u32>) = todo.iter().partition(|&&unit| unit < self.units.searches);
@@ -114,7 +115,7 @@ impl<M: Method> Scheduler<'_, M> {
     }
 }
 
-impl<M: Method> Shared<'_, M> {
+impl<M: Engines> Shared<'_, M> {
     fn is_stopped(&self, queue: &Queue) -> bool {
         queue.is_finished() || self.halt.is_cancelled() || self.scheduler.cancel.is_cancelled()
     }
@@ -139,9 +140,9 @@ impl<M: Method> Shared<'_, M> {
                 }
                 Ok(Message::Miscounted { device, report }) => {
                     handle(Happening::Distrusted { device })?;
-                    return Err(Error::Miscount(report));
+                    return Err(Discrepancy::Probe(report).into());
                 }
-                Ok(Message::Failed(Error::Device(cause))) if working > 1 => {
+                Ok(Message::Failed(cause)) if cause.is_of_a_device() && working > 1 => {
                     working -= 1;
                     handle(Happening::Note(format!("{cause}; the other devices take over its units")))?;
                 }
@@ -169,7 +170,9 @@ impl<M: Method> Shared<'_, M> {
         }
         let Scheduler { method, targets, settings, .. } = self.scheduler;
         let feed = SearchFeed { shared: self, device, messages };
-        if let Err(error) = targets[device].engine(*method, settings).and_then(|mut engine| engine.run(&feed)) {
+        if let Err(error) =
+            targets[device].engine(*method, settings).and_then(|mut engine| pollster::block_on(engine.run(&feed)))
+        {
             tell(messages, Message::Failed(error));
         }
     }
@@ -189,45 +192,41 @@ fn tell(messages: &Sender<Message>, message: Message) {
     let _ = messages.send(message);
 }
 
-struct SearchFeed<'a, M: Method> {
+struct SearchFeed<'a, M: Engines> {
     shared: &'a Shared<'a, M>,
     device: usize,
     messages: &'a Sender<Message>,
 }
 
-impl<M: Method> Feed<M::Piece> for SearchFeed<'_, M> {
+impl<M: Engines> Feed<M::Piece> for SearchFeed<'_, M> {
     fn next(&self) -> Option<Job<M::Piece>> {
         if let Some(piece) = self.shared.probes.take(self.device) {
-            return Some(Job { ticket: PROBE_TICKET, piece });
+            return Some(Job { id: PROBE_JOB, piece });
         }
         let unit = self.shared.searches.take(self.device)?;
-        Some(Job { ticket: Ticket(unit.into()), piece: self.shared.scheduler.method.unit(unit) })
+        Some(Job { id: JobId(unit.into()), piece: self.shared.scheduler.method.unit(unit) })
     }
 
-    fn advance(&self, ticket: Ticket, done: f64) {
-        if ticket != PROBE_TICKET {
-            self.shared.searches.advance(ticket.0 as u32, done);
+    fn advance(&self, job_id: JobId, done: f64) {
+        if job_id != PROBE_JOB {
+            self.shared.searches.advance(job_id.0 as u32, done);
         }
     }
 
-    fn finish(&self, ticket: Ticket, subtotal: u128) {
+    fn finish(&self, job_id: JobId, subtotal: u128) {
         let device = self.device;
-        if ticket != PROBE_TICKET {
-            tell(self.messages, Message::Finished { unit: ticket.0 as u32, subtotal, device });
-            self.shared.searches.finish(ticket.0 as u32);
+        if job_id != PROBE_JOB {
+            tell(self.messages, Message::Finished { unit: job_id.0 as u32, subtotal, device });
+            self.shared.searches.finish(job_id.0 as u32);
         } else if let Some((probe, expected)) = self.shared.probes.judge(device, subtotal) {
             let Scheduler { units, kind, targets, settings, .. } = self.shared.scheduler;
-            let command = reproduction(units.size, *kind, &targets[device], settings, &probe);
-            let name = targets[device].label();
-            let report = format!(
-                "{name} counted {subtotal} in a probe where the reference counts {expected}. To reproduce it:\n  {command}"
-            );
+            let report = Box::new(mismatch(units.size, *kind, &targets[device], settings, (probe, subtotal, expected)));
             tell(self.messages, Message::Miscounted { device, report });
         }
     }
 
-    fn add_items(&self, ticket: Ticket, items: u64) {
-        if ticket != PROBE_TICKET {
+    fn add_items(&self, job_id: JobId, items: u64) {
+        if job_id != PROBE_JOB {
             self.shared.effort.lock().unwrap().items += items;
         }
     }
@@ -241,18 +240,18 @@ impl<M: Method> Feed<M::Piece> for SearchFeed<'_, M> {
     }
 }
 
-struct SymmetricFeed<'a, M: Method> {
+struct SymmetricFeed<'a, M: Engines> {
     shared: &'a Shared<'a, M>,
     messages: &'a Sender<Message>,
 }
 
-impl<M: Method> Feed<u32> for SymmetricFeed<'_, M> {
+impl<M: Engines> Feed<u32> for SymmetricFeed<'_, M> {
     fn next(&self) -> Option<Job<u32>> {
-        self.shared.symmetric.take(0).map(|unit| Job { ticket: Ticket(unit.into()), piece: unit })
+        self.shared.symmetric.take(0).map(|unit| Job { id: JobId(unit.into()), piece: unit })
     }
 
-    fn finish(&self, ticket: Ticket, subtotal: u128) {
-        let (unit, device) = (ticket.0 as u32, self.shared.scheduler.targets.len());
+    fn finish(&self, job_id: JobId, subtotal: u128) {
+        let (unit, device) = (job_id.0 as u32, self.shared.scheduler.targets.len());
         tell(self.messages, Message::Finished { unit, subtotal, device });
         self.shared.symmetric.finish(unit);
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
-use crate::seam::{Engine, Feed, Job, Method, Ticket};
+use crate::seam::{Engine, Feed, Job, JobId, Method};
 
 /// The lanes and the budget take this long to settle.
 const LEAST_PHASE: Duration = Duration::from_millis(300);
@@ -14,7 +14,7 @@ const LEAST_PHASE: Duration = Duration::from_millis(300);
 pub fn steps_per_second<M: Method>(method: &M, engine: &mut dyn Engine<M::Piece>, duration: Duration) -> Result<f64> {
     let phase = (duration / 2).max(LEAST_PHASE);
     let stream = Stream { method, phase, handed_out: AtomicU64::new(0), meter: Mutex::new(Meter::Waiting) };
-    engine.run(&stream)?;
+    pollster::block_on(engine.run(&stream))?;
     match stream.meter.into_inner().unwrap() {
         Meter::Done(rate) => Ok(rate),
         _ => unreachable!("an endless feed runs until it is stopped"),
@@ -53,10 +53,10 @@ impl<M: Method> Feed<M::Piece> for Stream<'_, M> {
     fn next(&self) -> Option<Job<M::Piece>> {
         let number = self.handed_out.fetch_add(1, Ordering::Relaxed);
         let unit = number % u64::from(self.method.unit_count());
-        Some(Job { ticket: Ticket(number), piece: self.method.unit(unit as u32) })
+        Some(Job { id: JobId(number), piece: self.method.unit(unit as u32) })
     }
 
-    fn finish(&self, _ticket: Ticket, _subtotal: u128) {}
+    fn finish(&self, _job_id: JobId, _subtotal: u128) {}
 
     fn add_steps(&self, steps: u64) {
         let mut meter = self.meter.lock().unwrap();

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use fastrand::Rng;
 
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::{Mismatch, Refusal, Result};
+use crate::methods::Engines;
 use crate::seam::Method;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::Settings;
@@ -33,21 +34,15 @@ pub struct Verdict {
     pub mismatch: Option<Mismatch>,
 }
 
-pub struct Mismatch {
-    pub probe: String,
-    pub counted: u128,
-    pub expected: u128,
-    pub command: String,
-}
-
 pub fn verify(size: Size, kind: MethodKind, target: &Target, settings: &Settings, scope: &Scope) -> Result<Verdict> {
     if matches!(target, Target::Reference) {
-        return Err(Error::Input("verify compares a device with the reference: name another --device".into()));
+        return Err(Refusal::VerifyingReference.into());
     }
+    kind.require(size.get(), &[])?;
     with_method!(kind, M => verify_with(&M::new(size), kind, target, settings, scope))
 }
 
-fn verify_with<M: Method>(
+fn verify_with<M: Engines>(
     method: &M,
     kind: MethodKind,
     target: &Target,
@@ -90,27 +85,25 @@ fn verify_with<M: Method>(
             while let (Some(smaller), _) = compare(&method.narrow(&smallest.0))? {
                 smallest = smaller;
             }
-            let (probe, counted, expected) = smallest;
-            let command = reproduction(method.size(), kind, target, settings, &probe);
-            verdict.mismatch = Some(Mismatch { probe: probe.to_string(), counted, expected, command });
+            verdict.mismatch = Some(mismatch(method.size(), kind, target, settings, smallest));
         }
     }
     Ok(verdict)
 }
 
-/// The command that runs one probe again as it ran here.
-pub fn reproduction(
+/// Describes a probe, what the device counted in it, and what the reference did.
+pub fn mismatch(
     size: Size,
     kind: MethodKind,
     target: &Target,
     settings: &Settings,
-    probe: &impl Display,
-) -> String {
-    let mut words = vec![format!("nqueens verify {size} --method {kind} --device {}", target.flag())];
+    (probe, counted, expected): (impl Display, u128, u128),
+) -> Mismatch {
+    let mut setup = vec![("device", target.flag())];
     if let Target::Gpu(adapter) = target {
-        words.push(format!("--backend {}", adapter.backend));
+        setup.push(("backend", adapter.backend.to_string()));
     }
-    words.extend(settings.overrides(matches!(target, Target::Gpu(_))));
-    words.push(format!("--probe {probe}"));
-    words.join(" ")
+    setup.extend(settings.overrides(matches!(target, Target::Gpu(_))));
+    let (device_name, probe) = (target.info().name, probe.to_string());
+    Mismatch { n: size.get(), method: kind.name(), device_name, setup, probe, counted, expected }
 }

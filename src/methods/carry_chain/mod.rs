@@ -16,14 +16,14 @@ use fastrand::Rng;
 
 use crate::board::backtrack;
 use crate::board::{Position, Size};
-use crate::error::{Error, Result};
+use crate::error::{Ability, Error, Result};
 use crate::gpu::Adapter;
+use crate::methods::Engines;
 use crate::seam::settings::Settings;
 use crate::seam::{BoxedEngine, Method, Stratum, Workload};
-pub use gpu::shader::typical_source;
 use item::{Item, MAX_KERNEL_ROWS};
 use layout::Layout;
-pub use splitter::{Splitter, Triples};
+use splitter::{Splitter, Triples};
 
 #[derive(Clone, Debug)]
 pub enum Piece {
@@ -54,17 +54,8 @@ pub struct CarryChain {
 }
 
 impl CarryChain {
-    pub fn new(size: Size) -> Self {
-        if size.get() < Splitter::MIN_SIZE {
-            return Self::completing(size, Position::empty(size));
-        }
-        let splitter = Splitter::new(size);
-        let count = splitter.unit_count();
-        Self { size, layout: Layout::new(size, 2), units: Units::Rings { splitter, count } }
-    }
-
     /// Counts the completions of a partly filled board.
-    pub fn completing(size: Size, position: Position) -> Self {
+    fn from_position(size: Size, position: Position) -> Self {
         const ENOUGH_UNITS: usize = 4096;
         const ROWS_WORTH_SPLITTING: u32 = 8;
         let mut items = vec![Item { position, weight: 1 }];
@@ -100,7 +91,22 @@ impl CarryChain {
 impl Method for CarryChain {
     type Piece = Piece;
 
+    const ABILITIES: &[Ability] = &[Ability::OddSizes, Ability::Completions];
+    const FASTEST_FROM: u32 = 1;
     const COUNTS_STEPS: bool = true;
+
+    fn new(size: Size) -> Self {
+        if size.get() < Splitter::MIN_SIZE {
+            return Self::from_position(size, Position::empty(size));
+        }
+        let splitter = Splitter::new(size);
+        let count = splitter.unit_count();
+        Self { size, layout: Layout::new(size, 2), units: Units::Rings { splitter, count } }
+    }
+
+    fn completing(size: Size, position: Position) -> Option<Self> {
+        Some(Self::from_position(size, position))
+    }
 
     fn size(&self) -> Size {
         self.size
@@ -165,12 +171,14 @@ impl Method for CarryChain {
         let weighted = |item: &Item| Some(u128::from(item.weight) * backtrack::completions(&item.position, stopped)?);
         self.items(piece).iter().map(weighted).sum()
     }
+}
 
+impl Engines for CarryChain {
     fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
         Ok(Box::new(cpu::CpuEngine::new(self, settings)))
     }
 
-    fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
         Ok(Box::new(gpu::GpuEngine::new(self, adapter, settings)?))
     }
 }

@@ -27,7 +27,7 @@ fn cpu_engines(method: &CarryChain) -> Vec<BoxedEngine<'_, CarryChain>> {
 }
 
 fn gpu_engine(method: &CarryChain, gpu: GpuSettings) -> Option<BoxedEngine<'_, CarryChain>> {
-    Some(method.gpu_engine(&adapter()?, &Settings { gpu, ..Settings::default() }).unwrap())
+    Some(pollster::block_on(method.gpu_engine(&adapter()?, &Settings { gpu, ..Settings::default() })).unwrap())
 }
 
 /// Queens on random squares of random rows, so that the open lines can be anywhere.
@@ -86,7 +86,7 @@ fn every_instruction_set_counts_whole_boards() {
 #[test]
 fn every_instruction_set_matches_the_reference_on_partial_boards() {
     for n in [1].into_iter().chain(7..=32) {
-        let method = CarryChain::completing(size(n), Position::empty(size(n)));
+        let method = CarryChain::from_position(size(n), Position::empty(size(n)));
         assert!(check_partial_boards(&method, cpu_engines(&method)) > 0, "N = {n} tested only dead ends");
     }
 }
@@ -95,7 +95,7 @@ fn every_instruction_set_matches_the_reference_on_partial_boards() {
 fn the_shader_matches_the_reference_on_partial_boards() {
     // Every size at which the shader changes, and a few between.
     for n in [1, 8, 15, 16, 17, 18, 19, 20, 24, 29, 31, 32] {
-        let method = CarryChain::completing(size(n), Position::empty(size(n)));
+        let method = CarryChain::from_position(size(n), Position::empty(size(n)));
         let Some(engine) = gpu_engine(&method, GpuSettings { shader_checks: n % 2 == 1, ..Default::default() }) else {
             return;
         };

@@ -24,8 +24,9 @@ use fastrand::Rng;
 pub use self::piece::Piece;
 use self::units::Units;
 use crate::board::Size;
-use crate::error::Result;
+use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
+use crate::methods::Engines;
 use crate::seam::settings::Settings;
 use crate::seam::{BoxedEngine, Method, Stratum, Workload};
 
@@ -39,15 +40,15 @@ pub struct ColorSplit {
     units: Units,
 }
 
-impl ColorSplit {
-    /// Numbers the board's units.
-    pub fn new(size: Size) -> Self {
-        Self { size, units: Units::new(size) }
-    }
-}
-
 impl Method for ColorSplit {
     type Piece = Piece;
+
+    const ABILITIES: &[Ability] = &[Ability::OddSizes, Ability::Chunks];
+    const FASTEST_FROM: u32 = 14;
+
+    fn new(size: Size) -> Self {
+        Self { size, units: Units::new(size) }
+    }
 
     fn size(&self) -> Size {
         self.size
@@ -108,12 +109,14 @@ impl Method for ColorSplit {
     fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
         tally::subtotal(piece, stopped)
     }
+}
 
+impl Engines for ColorSplit {
     fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
         cpu::engine(self.size, settings)
     }
 
-    fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
         Ok(Box::new(gpu::GpuEngine::new(self.size, adapter, settings)?))
     }
 }

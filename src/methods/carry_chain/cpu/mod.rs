@@ -11,7 +11,7 @@ use super::{CarryChain, Piece};
 use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::workers;
-use crate::seam::{Engine, Feed, Job, Tuning};
+use crate::seam::{Engine, Feed, Job, Running, Tuning};
 use crate::simd::InstructionSet;
 use crate::simd::words::{Isa, Portable};
 use search::Search;
@@ -45,7 +45,7 @@ impl<'m> CpuEngine<'m> {
     #[inline(always)]
     fn solve<I: Isa>(&self, search: &mut Search<I>, job: &Job<Piece>, feed: &dyn Feed<Piece>) -> Option<u128> {
         let items = self.method.items(&job.piece);
-        feed.add_items(job.ticket, items.len() as u64);
+        feed.add_items(job.id, items.len() as u64);
         let mut subdivider = Subdivider::new(self.method.size, MAX_KERNEL_ROWS);
         let (mut subtotal, mut parts) = (0, 0u32);
         // Nodes do not carry their weight, so each weight is searched on its own.
@@ -62,7 +62,7 @@ impl<'m> CpuEngine<'m> {
                             if feed.stopped() {
                                 return ControlFlow::Break(());
                             }
-                            feed.advance(job.ticket, done);
+                            feed.advance(job.id, done);
                         }
                         ControlFlow::Continue(())
                     },
@@ -77,21 +77,23 @@ impl<'m> CpuEngine<'m> {
 }
 
 impl Engine<Piece> for CpuEngine<'_> {
-    fn run(&mut self, feed: &dyn Feed<Piece>) -> Result<()> {
-        #[cfg(target_arch = "x86_64")]
-        {
-            use crate::simd::words_x86::{Avx2, Avx512};
-            if let (InstructionSet::Avx512, Some(isa)) = (self.instruction_set, Avx512::<true>::detect()) {
-                return self.run_with(isa, feed);
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
+        Box::pin(async move {
+            #[cfg(target_arch = "x86_64")]
+            {
+                use crate::simd::words_x86::{Avx2, Avx512};
+                if let (InstructionSet::Avx512, Some(isa)) = (self.instruction_set, Avx512::<true>::detect()) {
+                    return self.run_with(isa, feed);
+                }
+                if let (InstructionSet::Avx512Bw, Some(isa)) = (self.instruction_set, Avx512::<false>::detect()) {
+                    return self.run_with(isa, feed);
+                }
+                if let (InstructionSet::Avx2, Some(isa)) = (self.instruction_set, Avx2::detect()) {
+                    return self.run_with(isa, feed);
+                }
             }
-            if let (InstructionSet::Avx512Bw, Some(isa)) = (self.instruction_set, Avx512::<false>::detect()) {
-                return self.run_with(isa, feed);
-            }
-            if let (InstructionSet::Avx2, Some(isa)) = (self.instruction_set, Avx2::detect()) {
-                return self.run_with(isa, feed);
-            }
-        }
-        self.run_with(Portable, feed)
+            self.run_with(Portable, feed)
+        })
     }
 
     fn tuning(&self) -> Tuning {

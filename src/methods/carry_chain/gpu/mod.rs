@@ -1,8 +1,10 @@
 //! The host side of `shaders/carry_chain.wgsl`: keeps its ring of items filled and reads its reports.
 
+#[cfg(test)]
+mod amd_compiler;
 mod item;
 mod producer;
-pub mod shader;
+mod shader;
 mod slots;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -13,7 +15,7 @@ use super::{CarryChain, Piece};
 use crate::error::Result;
 use crate::gpu::{Adapter, AdapterKind, Dispatcher, Failure, Gpu, Kernel, Report, Retries};
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Tuning};
+use crate::seam::{Engine, Feed, Running, Tuning};
 use item::Item;
 use producer::{BATCH_ITEMS, Batch};
 use shader::{FIRST_SLOT, ITEMS_TAKEN, SLOT_WORDS, STEPS, Shape};
@@ -59,8 +61,8 @@ impl<'m> GpuEngine<'m> {
 }
 
 impl Engine<Piece> for GpuEngine<'_> {
-    fn run(&mut self, feed: &dyn Feed<Piece>) -> Result<()> {
-        self.retries.run(&self.search.gpu.clone(), feed, |feed| self.search.attempt(feed))
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
+        Box::pin(async move { self.retries.run(&self.search.gpu.clone(), feed, |feed| self.search.attempt(feed)) })
     }
 
     fn tuning(&self) -> Tuning {

@@ -6,13 +6,13 @@ use std::sync::mpsc::SyncSender;
 use super::item::Item;
 use crate::methods::carry_chain::item::Subdivider;
 use crate::methods::carry_chain::{CarryChain, Piece};
-use crate::seam::{Feed, Job, Ticket};
+use crate::seam::{Feed, Job, JobId};
 
 /// Larger batches need fewer report slots; smaller ones show progress sooner.
 pub const BATCH_ITEMS: usize = 1024;
 
 pub struct Batch {
-    pub ticket: Ticket,
+    pub job_id: JobId,
     pub items: Vec<Item>,
     /// The weighted count of items that came with no open row.
     pub solved: u64,
@@ -38,13 +38,13 @@ fn produce_job(
     let (mut packed, mut solved, mut sent) = (Vec::new(), 0, 0.0);
     let mut send = |items, solved, done: f64, is_last| {
         let share = done - std::mem::replace(&mut sent, done);
-        match batches.send(Batch { ticket: job.ticket, items, solved, share, is_last }) {
+        match batches.send(Batch { job_id: job.id, items, solved, share, is_last }) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         }
     };
     let items = method.items(&job.piece);
-    feed.add_items(job.ticket, items.len() as u64);
+    feed.add_items(job.id, items.len() as u64);
     let mut subdivider = Subdivider::new(method.size, method.kernel_rows());
     for &item in items.iter() {
         subdivider.split(item, 1.0 / items.len() as f64, |part, done| {

@@ -1,6 +1,6 @@
 //! Specialises the shader for one board and one adapter.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Refusal, Result};
 use crate::gpu::{AdapterKind, with_prelude};
 use crate::methods::carry_chain::CarryChain;
 use crate::methods::carry_chain::layout::Layout;
@@ -41,7 +41,7 @@ impl Shape {
         // Lanes share nothing, so the smallest group that fills a wave packs workgroup memory best.
         shape.workgroup_size = settings.workgroup_size.unwrap_or(if widest >= 64 { 64 } else { 32 });
         if shape.workgroup_size > widest {
-            return Err(too_many("--workgroup-size", shape.workgroup_size, widest));
+            return Err(too_many("workgroup-size", shape.workgroup_size, widest));
         }
 
         let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
@@ -49,7 +49,7 @@ impl Shape {
             .min(limits.max_compute_workgroups_per_dimension.into());
         let most = groups as u32 * shape.workgroup_size;
         match settings.lanes {
-            Some(lanes) if lanes > most => return Err(too_many("--lanes", lanes, most)),
+            Some(lanes) if lanes > most => return Err(too_many("lanes", lanes, most)),
             forced => shape.most_lanes = forced.unwrap_or(lanes.min(most)).next_multiple_of(shape.workgroup_size),
         }
         Ok(shape)
@@ -79,11 +79,12 @@ impl Shape {
     }
 }
 
-fn too_many(flag: &str, given: u32, most: u32) -> Error {
-    Error::Input(format!("{flag} {given} is more than this adapter holds for this board: give at most {most}"))
+fn too_many(setting: &'static str, given: u32, most: u32) -> Error {
+    Refusal::OutOfRange { setting, given, most }.into()
 }
 
 /// The WGSL that counts a board on a discrete GPU with room for 64 lanes a workgroup.
+#[cfg(test)]
 pub fn typical_source(method: &CarryChain) -> Result<String> {
     let limits = wgpu::Limits { max_compute_workgroup_storage_size: 32 << 10, ..Default::default() };
     Ok(Shape::new(method, AdapterKind::Discrete, &limits, &GpuSettings::default())?.source())
@@ -95,13 +96,14 @@ mod tests {
     use crate::board::{Position, Size};
     use crate::gpu::testing::{assert_portable, assert_same_layout, layout, workgroup_bytes};
     use crate::methods::carry_chain::gpu::item::Item;
+    use crate::seam::Method;
 
     #[test]
     fn every_variant_is_portable_and_laid_out_as_the_host_thinks() {
         let limits = wgpu::Limits::default();
         let mut sources = std::collections::BTreeSet::new();
         for size in (1..=32).map(|n| Size::new(n).unwrap()) {
-            for method in [CarryChain::new(size), CarryChain::completing(size, Position::empty(size))] {
+            for method in [CarryChain::new(size), CarryChain::from_position(size, Position::empty(size))] {
                 let shape = Shape::new(&method, AdapterKind::Discrete, &limits, &GpuSettings::default()).unwrap();
                 let source = shape.source();
                 if sources.insert(source.clone()) {

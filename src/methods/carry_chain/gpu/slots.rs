@@ -6,14 +6,14 @@ use super::producer::Batch;
 use super::shader::{FIRST_SLOT, SLOT_WORDS};
 use crate::gpu::{Failure, Report};
 use crate::methods::carry_chain::Piece;
-use crate::seam::{Feed, Ticket};
+use crate::seam::{Feed, JobId};
 
 /// Batches on the GPU at once. Every report carries all slots, 12 bytes each.
 pub const SLOTS: u16 = 8192;
 
 struct OpenBatch {
     slot: u16,
-    ticket: Ticket,
+    job_id: JobId,
     items_left: u32,
     share_per_item: f64,
 }
@@ -30,7 +30,7 @@ pub struct Slots<'f> {
     feed: &'f dyn Feed<Piece>,
     free: Vec<u16>,
     batches: Vec<OpenBatch>,
-    jobs: HashMap<Ticket, OpenJob>,
+    jobs: HashMap<JobId, OpenJob>,
 }
 
 impl<'f> Slots<'f> {
@@ -48,7 +48,7 @@ impl<'f> Slots<'f> {
 
     /// Starts to follow a batch, and marks its items with their slot.
     pub fn admit(&mut self, batch: &mut Batch) {
-        let job = self.jobs.entry(batch.ticket).or_default();
+        let job = self.jobs.entry(batch.job_id).or_default();
         job.subtotal += u128::from(batch.solved);
         job.has_all_batches = batch.is_last;
         if !batch.items.is_empty() {
@@ -56,10 +56,10 @@ impl<'f> Slots<'f> {
             batch.items.iter_mut().for_each(|item| item.assign_slot(slot));
             let items_left = batch.items.len() as u32;
             let share_per_item = batch.share / f64::from(items_left);
-            self.batches.push(OpenBatch { slot, ticket: batch.ticket, items_left, share_per_item });
+            self.batches.push(OpenBatch { slot, job_id: batch.job_id, items_left, share_per_item });
             job.open_batches += 1;
         }
-        self.update(batch.ticket);
+        self.update(batch.job_id);
     }
 
     pub fn settle<T>(&mut self, report: &Report<T>) -> Result<(), Failure> {
@@ -67,8 +67,8 @@ impl<'f> Slots<'f> {
             let first_word = FIRST_SLOT + SLOT_WORDS * usize::from(batch.slot);
             let finished = report.word(first_word);
             batch.items_left = batch.items_left.checked_sub(finished).ok_or(Failure::LostWork)?;
-            let ticket = batch.ticket;
-            let job = self.jobs.get_mut(&ticket).expect("a job outlives its batches");
+            let job_id = batch.job_id;
+            let job = self.jobs.get_mut(&job_id).expect("a job outlives its batches");
             job.subtotal += u128::from(report.wide(first_word + 1));
             job.done += f64::from(finished) * batch.share_per_item;
             if batch.items_left == 0 {
@@ -78,19 +78,19 @@ impl<'f> Slots<'f> {
                 self.batches.push(batch);
             }
             if finished > 0 {
-                self.update(ticket);
+                self.update(job_id);
             }
         }
         Ok(())
     }
 
-    fn update(&mut self, ticket: Ticket) {
-        let job = &self.jobs[&ticket];
+    fn update(&mut self, job_id: JobId) {
+        let job = &self.jobs[&job_id];
         if job.has_all_batches && job.open_batches == 0 {
-            self.feed.finish(ticket, job.subtotal);
-            self.jobs.remove(&ticket);
+            self.feed.finish(job_id, job.subtotal);
+            self.jobs.remove(&job_id);
         } else if job.done > 0.0 {
-            self.feed.advance(ticket, job.done);
+            self.feed.advance(job_id, job.done);
         }
     }
 }

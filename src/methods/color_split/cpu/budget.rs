@@ -2,7 +2,7 @@
 
 use super::table::BATCH;
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::{Refusal, Result};
 use crate::methods::color_split::lines::binomial;
 use crate::seam::settings::Settings;
 
@@ -28,10 +28,7 @@ impl Budget {
     pub fn new(size: Size, settings: &Settings) -> Result<Self> {
         let least = fixed_bytes(size) + (HELD_FAMILIES + PRIVATE_FAMILIES) * least_family_bytes(size);
         if settings.memory < least {
-            return Err(Error::Input(format!(
-                "color split needs at least {} MB for N = {size}: raise --memory",
-                least.div_ceil(1_000_000)
-            )));
+            return Err(Refusal::Memory { n: size.get(), needed: least }.into());
         }
         let threads = (settings.threads.get() as u64).min(settings.memory / least);
         let shared = settings.memory - threads * fixed_bytes(size);

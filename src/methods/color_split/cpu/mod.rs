@@ -31,7 +31,7 @@ use super::Piece;
 use crate::board::Size;
 use crate::error::{Error, Result};
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Tuning};
+use crate::seam::{Engine, Feed, Running, Tuning};
 use crate::simd::InstructionSet;
 
 pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
@@ -71,17 +71,19 @@ impl<S: Simd> CpuEngine<S> {
 }
 
 impl<S: Simd> Engine<Piece> for CpuEngine<S> {
-    fn run(&mut self, feed: &dyn Feed<Piece>) -> Result<()> {
-        let queue = &Queue::default();
-        let (own, others) = self.workers.split_first_mut().expect("a budget has at least one thread");
-        thread::scope(|scope| {
-            for worker in others {
-                // The threads that did start take over the work of any that could not.
-                let _ = thread::Builder::new().spawn_scoped(scope, move || work(worker, queue, feed));
-            }
-            work(own, queue, feed);
-        });
-        Ok(())
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
+        Box::pin(async move {
+            let queue = &Queue::default();
+            let (own, others) = self.workers.split_first_mut().expect("a budget has at least one thread");
+            thread::scope(|scope| {
+                for worker in others {
+                    // The threads that did start take over the work of any that could not.
+                    let _ = thread::Builder::new().spawn_scoped(scope, move || work(worker, queue, feed));
+                }
+                work(own, queue, feed);
+            });
+            Ok(())
+        })
     }
 
     fn tuning(&self) -> Tuning {

@@ -13,7 +13,7 @@ use crate::methods::color_split::lines::Parity;
 use crate::methods::color_split::piece::{Piece, Restriction};
 use crate::methods::color_split::row_set::RowSet;
 use crate::methods::color_split::spread;
-use crate::seam::{Feed, Job, Ticket};
+use crate::seam::{Feed, Job, JobId};
 
 /// The cells of a row set's rectangle in one batch of odd column sets.
 pub struct Task {
@@ -23,7 +23,7 @@ pub struct Task {
 }
 
 pub struct OpenJob {
-    ticket: Ticket,
+    job_id: JobId,
     pub restriction: Restriction,
     odd_count: u32,
     pub axes: Arc<[Axis; 2]>,
@@ -34,7 +34,7 @@ pub struct OpenJob {
 }
 
 impl OpenJob {
-    fn new(Job { ticket, piece }: Job<Piece>, last: Option<&Self>) -> Self {
+    fn new(Job { id: job_id, piece }: Job<Piece>, last: Option<&Self>) -> Self {
         let Piece { restriction, odd_count, .. } = piece;
         let axes = match last {
             Some(last) if (last.restriction, last.odd_count) == (restriction, odd_count) => Arc::clone(&last.axes),
@@ -46,7 +46,7 @@ impl OpenJob {
             let batches = (0..reach[1].len).step_by(BATCH).map(|start| start..reach[1].len.min(start + BATCH));
             tasks.extend(batches.map(|batch| Task { row_set, reach, batch }));
         }
-        Self { ticket, restriction, odd_count, axes, tasks, taken: AtomicUsize::new(0), done: Mutex::default() }
+        Self { job_id, restriction, odd_count, axes, tasks, taken: AtomicUsize::new(0), done: Mutex::default() }
     }
 
     pub fn take_task(&self) -> Option<&Task> {
@@ -58,9 +58,9 @@ impl OpenJob {
         let mut done = self.done.lock().unwrap();
         *done = (done.0 + 1, done.1 + subtotal);
         if done.0 == self.tasks.len() {
-            feed.finish(self.ticket, done.1);
+            feed.finish(self.job_id, done.1);
         } else {
-            feed.advance(self.ticket, done.0 as f64 / self.tasks.len() as f64);
+            feed.advance(self.job_id, done.0 as f64 / self.tasks.len() as f64);
         }
     }
 
@@ -90,7 +90,7 @@ impl Queue {
         let _on_the_way = self.opening.read().unwrap();
         let job = Arc::new(OpenJob::new(feed.next()?, last));
         if job.tasks.is_empty() {
-            feed.finish(job.ticket, 0);
+            feed.finish(job.job_id, 0);
         }
         let mut open = self.open.lock().unwrap();
         open.retain(|job| job.untaken() > 0);

@@ -8,7 +8,7 @@ use super::search::Search;
 use super::tile::even_pins;
 use crate::methods::color_split::piece::Pins;
 use crate::methods::color_split::quarter::Quarter;
-use crate::seam::Ticket;
+use crate::seam::JobId;
 
 /// The report has room for this many subtotals.
 pub const MOST_JOBS: usize = 2048;
@@ -58,7 +58,7 @@ pub struct Block {
 /// The part of a job that a batch holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
-    pub ticket: Ticket,
+    pub job_id: JobId,
     pub measure: u128,
     pub job_measure: u128,
 }

@@ -9,7 +9,7 @@ use super::capacity::Capacity;
 use super::kernels::{Kernels, WEIGH_SPAN};
 use super::search::{Phase, Search, block_bits, cells_per_row};
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::{Breakdown, Result};
 use crate::gpu::{Dispatcher, Failure, Gpu, Report};
 
 // Words of the report. Twins of the constants in `shaders/color_split_table.wgsl`.
@@ -72,8 +72,7 @@ impl Running {
     /// Takes in the report of its last submission, and says whether the batch is now done.
     pub fn absorb(&mut self, report: &Report<usize>) -> Result<bool, Failure> {
         if report.word(OVERFLOWS) > 0 {
-            let cause = "a table cell is too large for the GPU's counters: use --device cpu for this piece";
-            return Err(Error::Device(cause.into()).into());
+            return Err(Failure::Fatal(Breakdown::CellOverflow.into()));
         }
         for ((_, subtotal), word) in self.shares.iter_mut().zip((FIRST_JOB..).step_by(4)) {
             *subtotal += u128::from(report.wide(word)) + (u128::from(report.wide(word + 2)) << 32);

@@ -6,7 +6,7 @@ use super::batch::{Block, TableRow};
 use super::kernels::WEIGH_SPAN;
 use super::search::{cells_per_row, saved_bytes_per_lane};
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::{Refusal, Result};
 use crate::gpu::AdapterKind;
 use crate::seam::settings::Settings;
 
@@ -49,7 +49,7 @@ impl Capacity {
         let widest = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
         let workgroup_size = settings.gpu.workgroup_size.unwrap_or(widest.min(default_workgroup_size));
         if !(1..=widest).contains(&workgroup_size) {
-            return Err(Error::Input(format!("--workgroup-size must be from 1 to {widest} on this adapter")));
+            return Err(Refusal::OutOfRange { setting: "workgroup-size", given: workgroup_size, most: widest }.into());
         }
         let saved_per_workgroup = saved_bytes_per_lane(size) * workgroup_size as usize;
         let most_workgroups = limits.max_compute_workgroups_per_dimension.min((binding / saved_per_workgroup) as u32);
@@ -78,10 +78,7 @@ impl Capacity {
             } else if grain > LEAST_GRAIN {
                 grain /= 2;
             } else {
-                let megabytes = needed.div_ceil(1_000_000);
-                return Err(Error::Input(format!(
-                    "color split needs {megabytes} MB for N = {size} on this GPU: give --memory at least that"
-                )));
+                return Err(Refusal::Memory { n: size.get(), needed }.into());
             }
         }
     }

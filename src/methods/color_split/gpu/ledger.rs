@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::batch::Share;
 use crate::methods::color_split::Piece;
-use crate::seam::{Feed, Ticket};
+use crate::seam::{Feed, JobId};
 
 #[derive(Default)]
 pub struct Ledger {
-    open: HashMap<Ticket, Account>,
+    open: HashMap<JobId, Account>,
 }
 
 #[derive(Default)]
@@ -20,13 +20,13 @@ struct Account {
 impl Ledger {
     /// Books a share whose searches provably ended.
     pub fn credit(&mut self, share: Share, subtotal: u128, feed: &dyn Feed<Piece>) {
-        let account = self.open.entry(share.ticket).or_default();
+        let account = self.open.entry(share.job_id).or_default();
         account.measure += share.measure;
         account.subtotal += subtotal;
         assert!(account.measure <= share.job_measure, "a part of a job was searched twice");
         if account.measure == share.job_measure {
-            feed.finish(share.ticket, account.subtotal);
-            self.open.remove(&share.ticket);
+            feed.finish(share.job_id, account.subtotal);
+            self.open.remove(&share.job_id);
         }
     }
 
@@ -35,10 +35,10 @@ impl Ledger {
         let mut jobs = HashMap::new();
         for (share, done) in running {
             let fraction = |measure: u128| measure as f64 / share.job_measure as f64;
-            let booked = self.open.get(&share.ticket).map_or(0, |account| account.measure);
-            *jobs.entry(share.ticket).or_insert(fraction(booked)) += done * fraction(share.measure);
+            let booked = self.open.get(&share.job_id).map_or(0, |account| account.measure);
+            *jobs.entry(share.job_id).or_insert(fraction(booked)) += done * fraction(share.measure);
         }
-        jobs.into_iter().for_each(|(ticket, done)| feed.advance(ticket, done.min(1.0)));
+        jobs.into_iter().for_each(|(job_id, done)| feed.advance(job_id, done.min(1.0)));
     }
 
     pub fn is_settled(&self) -> bool {

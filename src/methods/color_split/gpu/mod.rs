@@ -81,25 +81,27 @@ impl GpuEngine {
 }
 
 impl Engine<Piece> for GpuEngine {
-    fn run(&mut self, feed: &dyn Feed<Piece>) -> Result<()> {
-        let Self { gpu, retries, capacity, ranks, spares, driver } = self;
-        let (capacity, spares) = (&*capacity, &*spares);
-        retries.run(gpu, feed, |feed| {
-            let halt = AtomicBool::new(false);
-            let packer = Packer { capacity, ranks, halt: &halt };
-            let planner = &Mutex::new(Planner::new(feed, capacity.rows));
-            let outcome = thread::scope(|scope| {
-                // With no room in the channel, each producer holds at most one batch.
-                let (sender, batches) = mpsc::sync_channel(0);
-                for sender in vec![sender; capacity.producers] {
-                    scope.spawn(move || producer::produce(packer, planner, spares, &sender));
-                }
-                let outcome = driver.drive(batches, spares, capacity, feed);
-                halt.store(true, Ordering::Relaxed);
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> crate::seam::Running<'a> {
+        Box::pin(async move {
+            let Self { gpu, retries, capacity, ranks, spares, driver } = self;
+            let (capacity, spares) = (&*capacity, &*spares);
+            retries.run(gpu, feed, |feed| {
+                let halt = AtomicBool::new(false);
+                let packer = Packer { capacity, ranks, halt: &halt };
+                let planner = &Mutex::new(Planner::new(feed, capacity.rows));
+                let outcome = thread::scope(|scope| {
+                    // With no room in the channel, each producer holds at most one batch.
+                    let (sender, batches) = mpsc::sync_channel(0);
+                    for sender in vec![sender; capacity.producers] {
+                        scope.spawn(move || producer::produce(packer, planner, spares, &sender));
+                    }
+                    let outcome = driver.drive(batches, spares, capacity, feed);
+                    halt.store(true, Ordering::Relaxed);
+                    outcome
+                });
+                driver.dispatcher.discard()?;
                 outcome
-            });
-            driver.dispatcher.discard()?;
-            outcome
+            })
         })
     }
 

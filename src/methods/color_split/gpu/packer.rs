@@ -57,7 +57,7 @@ impl Packer<'_> {
     /// Moves lists from the front of `slice` into `batch`, until the next does not fit or, after the
     /// first, the deadline has passed.
     pub fn pack(self, slice: &mut Slice, batch: &mut Batch, deadline: Instant) {
-        let jobs = slice.members.chunk_by(|one, other| one.ticket == other.ticket).count();
+        let jobs = slice.members.chunk_by(|one, other| one.job_id == other.job_id).count();
         let other_kernels = batch.searches.is_some_and(|searches| searches != slice.class.searches);
         if other_kernels || batch.shares.len() + jobs > MOST_JOBS {
             return;
@@ -177,8 +177,8 @@ impl<'a, 's> Packing<'a, 's> {
         self.pending.sort_by_key(|pending| pending.member);
         let mut pending = self.pending.into_iter().peekable();
         for (index, member) in self.slice.members.iter().enumerate() {
-            if batch.shares.last().is_none_or(|share| share.ticket != member.ticket) {
-                batch.shares.push(Share { ticket: member.ticket, measure: 0, job_measure: member.job_measure });
+            if batch.shares.last().is_none_or(|share| share.job_id != member.job_id) {
+                batch.shares.push(Share { job_id: member.job_id, measure: 0, job_measure: member.job_measure });
             }
             let job = batch.shares.len() - 1;
             batch.shares[job].measure += lists as u128 * u128::from(self.slice.row_measure);

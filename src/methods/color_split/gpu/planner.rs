@@ -53,17 +53,17 @@ impl<'f> Planner<'f> {
     /// The latest job if it has row sets left, or else the next one that has any.
     fn open_job(&mut self) -> Option<&mut (Arc<Class>, Members)> {
         while self.latest.as_mut().is_none_or(|(_, members)| members.peek().is_none()) {
-            let Job { ticket, piece } = self.feed.next()?;
+            let Job { id: job_id, piece } = self.feed.next()?;
             let same_class = self.latest.take().map(|(class, _)| class).filter(|class| class.holds(&piece));
             let class = same_class.unwrap_or_else(|| Arc::new(Class::of(&piece)));
             let measure = job_measure(&class, feasible_row_sets(&piece).count());
             if measure == 0 {
-                self.feed.finish(ticket, 0);
+                self.feed.finish(job_id, 0);
             }
             let shared = Arc::clone(&class);
             let row_sets = feasible_row_sets(&piece).take_while(move |_| measure > 0);
             let members: Box<dyn Iterator<Item = Member> + Send> =
-                Box::new(row_sets.map(move |row_set| Member::new(&shared, row_set, ticket, measure)));
+                Box::new(row_sets.map(move |row_set| Member::new(&shared, row_set, job_id, measure)));
             self.latest = Some((class, members.peekable()));
         }
         self.latest.as_mut()

@@ -10,7 +10,7 @@ use crate::methods::color_split::lines::{Parity, members, white_count};
 use crate::methods::color_split::piece::{Piece, Pins};
 use crate::methods::color_split::quarter::{Color, Quarter};
 use crate::methods::color_split::row_set::RowSet;
-use crate::seam::Ticket;
+use crate::seam::JobId;
 
 /// What one table row adds to its job's [`Member::job_measure`]. It is 16!, so that it divides
 /// evenly however often [`Slice::split`] cuts the row.
@@ -76,16 +76,16 @@ pub struct Member {
     pub row_set: RowSet,
     /// The table rows before this one have cells of non-zero weight.
     pub reach: Reach,
-    pub ticket: Ticket,
+    pub job_id: JobId,
     /// The job is done when the measures of its finished table rows add up to exactly this.
     pub job_measure: u128,
 }
 
 impl Member {
-    pub fn new(class: &Class, row_set: RowSet, ticket: Ticket, job_measure: u128) -> Self {
+    pub fn new(class: &Class, row_set: RowSet, job_id: JobId, job_measure: u128) -> Self {
         let has_cells = class.even.reach(row_set).len > 0;
         let reach = if has_cells { class.odd.reach(row_set) } else { Reach { inner: 0, len: 0 } };
-        Self { row_set, reach, ticket, job_measure }
+        Self { row_set, reach, job_id, job_measure }
     }
 }
 

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fastrand::Rng;
 
 use super::*;
-use crate::error::Error;
+use crate::error::{Error, Refusal};
+use crate::methods::Engines;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::Settings;
 use crate::simd::InstructionSet;
@@ -29,11 +30,11 @@ fn chunk(method: &ColorSplit, chunk: u32) -> Vec<Piece> {
 
 /// The amount that the refusal of a budget of 0 names.
 fn least_memory(method: &ColorSplit) -> u64 {
-    let Err(Error::Input(message)) = method.cpu_engine(&Settings { memory: 0, ..settings(1) }) else {
+    let Err(Error::Refused(Refusal::Memory { needed, .. })) = method.cpu_engine(&Settings { memory: 0, ..settings(1) })
+    else {
         panic!("no memory at all was accepted")
     };
-    assert!(message.contains("--memory"), "{message}");
-    message.split(' ').find_map(|word| word.parse::<u64>().ok()).unwrap() * 1_000_000
+    needed
 }
 
 #[test]

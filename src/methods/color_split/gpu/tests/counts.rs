@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::error::{Breakdown, Error};
 
 #[test]
 fn small_boards_have_their_published_totals() {
@@ -77,6 +78,8 @@ fn a_budget_past_a_drivers_loop_cap_gives_the_right_count_or_an_error() {
     let pieces = &class(18, 4)[..6];
     match solve(&mut engine, pieces) {
         Ok(subtotals) => assert_eq!(subtotals, reference(pieces)),
-        Err(error) => assert!(error.to_string().contains("--step-budget"), "{error}"),
+        Err(error) => {
+            assert!(matches!(error, Error::Breakdown(Breakdown::LostWork { budget_is_forced: true, .. })), "{error}")
+        }
     }
 }

@@ -1,11 +1,10 @@
 //! Dispatches that are broken on purpose.
 
 use super::*;
-use crate::error::Error;
 
 /// An engine that takes several batches for [`job`]. A batch is two submissions: tally, then weigh and look up.
 fn faulty(fault: &str) -> Option<GpuEngine> {
-    let gpu = GpuSettings { fault: Some(fault.parse().unwrap()), ..Default::default() };
+    let gpu = GpuSettings { fault: Some(fault.into()), ..Default::default() };
     adjusted_engine(5, gpu, |capacity| capacity.rows = 1)
 }
 
@@ -25,6 +24,6 @@ fn one_bad_dispatch_is_made_good_and_nothing_counts_twice() {
 fn lasting_faults_end_in_an_error() {
     for fault in ["nothing", "short", "stale", "partial", "lost@5"] {
         let Some(mut engine) = faulty(fault) else { return };
-        assert!(matches!(solve(&mut engine, &job()), Err(Error::Device(_))), "{fault}");
+        assert!(solve(&mut engine, &job()).unwrap_err().is_of_a_device(), "{fault}");
     }
 }

@@ -13,7 +13,7 @@ use crate::gpu::testing::{assert_portable, assert_same_layout, workgroup_bytes};
 use crate::methods::color_split::lines::Parity;
 use crate::methods::color_split::piece::Pins;
 use crate::methods::color_split::quarter::{Color, Quarter};
-use crate::seam::{Feed, Job, Ticket};
+use crate::seam::{Feed, Job, JobId};
 
 #[test]
 fn shaders_translate_for_every_backend() {
@@ -43,7 +43,7 @@ impl Feed<Piece> for Subtotal {
         None
     }
 
-    fn finish(&self, _: Ticket, subtotal: u128) {
+    fn finish(&self, _: JobId, subtotal: u128) {
         *self.0.lock().unwrap() = Some(subtotal);
     }
 
@@ -59,7 +59,7 @@ fn fill_all_columns(engine: &mut GpuEngine, route: Route, masks: &[u64], lookups
         [(Phase::Tally, even_columns(size)), (Phase::Lookup, 0)].map(|(phase, depth)| Search { phase, depth });
     let mut batch = Batch::new(&engine.capacity);
     batch.searches = Some(searches);
-    batch.shares.push(Share { ticket: Ticket(0), measure: 1, job_measure: 1 });
+    batch.shares.push(Share { job_id: JobId(0), measure: 1, job_measure: 1 });
     batch.rows.push(TableRow { tally: route, lookup: Route::default(), job: 0, weights: 0 });
     batch.weights.resize(cells_per_row(size), 8);
     masks.iter().for_each(|&mask| batch.placements.add_compatible(mask, &[0]).unwrap());

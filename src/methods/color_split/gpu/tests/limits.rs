@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::*;
 use crate::gpu::AdapterKind;
-use crate::seam::{Engine, Feed, Job, Ticket};
+use crate::seam::{Engine, Feed, Job, JobId};
 
 const KINDS: [AdapterKind; 3] = [AdapterKind::Discrete, AdapterKind::Integrated, AdapterKind::Software];
 
@@ -55,7 +55,6 @@ fn a_budget_too_small_is_refused_with_one_that_works() {
         let within =
             |memory| Capacity::new(size(32), kind, &Default::default(), &Settings { memory, ..Default::default() });
         let refusal = within(1_000_000).unwrap_err().to_string();
-        assert!(refusal.contains("--memory"), "{refusal}");
         let megabytes: u64 = refusal.split(' ').find_map(|word| word.parse().ok()).unwrap();
         assert!(within(megabytes * 1_000_000).is_ok() && within((megabytes - 1) * 1_000_000).is_err(), "{refusal}");
     }
@@ -69,14 +68,14 @@ struct Impatient {
 
 impl Feed<Piece> for Impatient {
     fn next(&self) -> Option<Job<Piece>> {
-        Some(Job { ticket: Ticket(0), piece: self.job.lock().unwrap().take()? })
+        Some(Job { id: JobId(0), piece: self.job.lock().unwrap().take()? })
     }
 
-    fn advance(&self, _: Ticket, done: f64) {
+    fn advance(&self, _: JobId, done: f64) {
         self.progress.lock().unwrap().push(done);
     }
 
-    fn finish(&self, _: Ticket, _: u128) {
+    fn finish(&self, _: JobId, _: u128) {
         panic!("the engine did not stop");
     }
 
@@ -90,7 +89,7 @@ fn a_long_job_shows_progress_and_stops_and_the_engine_lives_on() {
     let Some(mut engine) = engine(22, GpuSettings::default()) else { return };
     let piece = Piece::parse(size(22), "xxxxxxxxxxxxxxxxxxwwbb/5").unwrap();
     let feed = Impatient { job: Mutex::new(Some(piece)), progress: Mutex::default() };
-    engine.run(&feed).unwrap();
+    pollster::block_on(engine.run(&feed)).unwrap();
     let progress = feed.progress.into_inner().unwrap();
     assert!(progress.is_sorted() && progress[2] > 0.0 && progress[2] < 1.0, "{progress:?}");
 

@@ -6,13 +6,16 @@ use std::error::Error;
 use ash::vk;
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use nqueens::internal::{CarryChain, Size, typical_source};
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let Some(n) = std::env::args().find_map(|word| word.parse().ok()) else {
-        println!("This is run by scripts/amd-instructions, with a board size.");
-        return Ok(());
-    };
+use super::shader::typical_source;
+use crate::board::Size;
+use crate::methods::carry_chain::CarryChain;
+use crate::seam::Method;
+
+#[test]
+#[ignore = "scripts/amd-instructions runs it, with a driver and a size"]
+fn the_kernel_compiles() -> Result<(), Box<dyn Error>> {
+    let n = std::env::var("NQUEENS_SIZE")?.parse()?;
     let module = naga::front::wgsl::parse_str(&typical_source(&CarryChain::new(Size::new(n)?))?)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
     // As a run compiles it: no bounds checks, loop counters or zeroing.

@@ -1,0 +1,58 @@
+//! The library's errors in the command's words: each with the flag or the command that helps.
+
+use nqueens::{Breakdown, Discrepancy, Error, Mismatch, Refusal};
+
+pub fn explain(error: &Error) -> String {
+    match error {
+        Error::Refused(refusal) => explain_refusal(refusal),
+        Error::Breakdown(breakdown) => explain_breakdown(breakdown),
+        Error::Discrepancy(discrepancy) => explain_discrepancy(discrepancy),
+        _ => error.to_string(),
+    }
+}
+
+fn explain_refusal(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Memory { .. } => format!("{refusal}: raise --memory"),
+        Refusal::OutOfRange { .. } => format!("--{refusal}"),
+        Refusal::Unsupported { instead, .. } => format!("{refusal}: use --method {instead}"),
+        Refusal::VerifyingReference => format!("{refusal}: name another --device"),
+        Refusal::NotAReport { .. } => format!("{refusal}; `nqueens bench --output` saves one"),
+        _ => refusal.to_string(),
+    }
+}
+
+fn explain_breakdown(breakdown: &Breakdown) -> String {
+    let cure = match breakdown {
+        Breakdown::NoAdapter { .. } => "install a Vulkan, Metal or DX12 driver, or use --device cpu",
+        Breakdown::NoSuchDevice(_) => "`nqueens devices` lists those that there are",
+        Breakdown::MissingInstructions { best, .. } => &format!("leave --simd out, or give {best}"),
+        Breakdown::LostWork { budget_is_forced: true, .. } => "lower --step-budget or leave it out",
+        Breakdown::LostWork { .. } => "try a small --step-budget, another driver, or --device cpu",
+        Breakdown::CellOverflow => "use --device cpu for this piece",
+        Breakdown::NoThread(_) => "lower --threads",
+        _ => return breakdown.to_string(),
+    };
+    format!("{breakdown}: {cure}")
+}
+
+fn explain_discrepancy(discrepancy: &Discrepancy) -> String {
+    match discrepancy {
+        Discrepancy::Probe(mismatch) => format!("{discrepancy}. To reproduce it:\n  {}", reproduction(mismatch)),
+        Discrepancy::Published { n, method, .. } => {
+            format!("{discrepancy}: run `nqueens verify {n} --method {method}` on the same device")
+        }
+        Discrepancy::Signature { .. } => format!("{discrepancy}: run `nqueens verify`"),
+        Discrepancy::Unit { unit, .. } => {
+            format!("{discrepancy}\n`nqueens audit FILE --unit {unit}` finds the wrong one")
+        }
+        _ => discrepancy.to_string(),
+    }
+}
+
+/// The command that runs one probe again as it ran here.
+pub fn reproduction(mismatch: &Mismatch) -> String {
+    let flag = |(name, value): &(&str, String)| format!(" --{name} {value}").trim_end().to_owned();
+    let flags: String = mismatch.setup.iter().map(flag).collect();
+    format!("nqueens verify {} --method {}{flags} --probe {}", mismatch.n, mismatch.method, mismatch.probe)
+}

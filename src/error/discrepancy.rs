@@ -1,0 +1,67 @@
+//! Two computations of one thing that disagree.
+
+/// What disagreed with what. At least one side is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Discrepancy {
+    /// A device got a probe wrong while it counted.
+    #[error("{} counted {} in a probe where the reference counts {}", .0.device_name, .0.counted, .0.expected)]
+    Probe(Box<Mismatch>),
+    /// A result contradicts a published one.
+    #[error("{subject} came to {counted}, but {published} is published")]
+    #[non_exhaustive]
+    Published {
+        /// The board's side.
+        n: u32,
+        /// The name of the method that counted.
+        method: &'static str,
+        /// What was counted, such as `N = 8`.
+        subject: String,
+        /// Our figures.
+        counted: String,
+        /// The published ones.
+        published: String,
+    },
+    /// A pass of a benchmark had the wrong subtotals.
+    #[error("{device} got a pass of {workload} wrong (signature {found:08x}, not {expected:08x}), so it has no score")]
+    #[non_exhaustive]
+    Signature {
+        /// The device's name.
+        device: String,
+        /// The workload's name.
+        workload: &'static str,
+        /// The pass's signature.
+        found: u32,
+        /// The reference solver's.
+        expected: u32,
+    },
+    /// Checkpoints hold different subtotals for one unit.
+    #[error("unit {unit} has different subtotals:\n  {}", versions.join("\n  "))]
+    #[non_exhaustive]
+    Unit {
+        /// Its number.
+        unit: u32,
+        /// Each subtotal, with its file and who computed it.
+        versions: Vec<String>,
+    },
+}
+
+/// A probe that a device got wrong, with all that it takes to run it again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The board's side.
+    pub n: u32,
+    /// The method's name.
+    pub method: &'static str,
+    /// The device's name.
+    pub device_name: String,
+    /// The device, its backend and each setting that was not the default, by name.
+    pub setup: Vec<(&'static str, String)>,
+    /// The probe as text, which the verifier reads back.
+    pub probe: String,
+    /// The device's subtotal.
+    pub counted: u128,
+    /// The reference solver's.
+    pub expected: u128,
+}

@@ -1,0 +1,102 @@
+//! The one list of methods, and all that is derived from it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Ability, Error, Refusal, Result};
+use crate::seam::Method;
+
+macro_rules! methods {
+    ($($(#[$attribute:meta])+ $kind:ident($name:literal) = $folder:ident::$method:ident,)+) => {
+        /// A way of counting. Each checks the others.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum MethodKind {
+            $($(#[$attribute])+ #[serde(rename = $name)] $kind,)+
+        }
+
+        impl MethodKind {
+            /// Every method.
+            pub const ALL: &[Self] = &[$(Self::$kind),+];
+
+            /// Its name in results and stored files, such as `color-split`. It also parses from this.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)+
+                }
+            }
+        }
+
+        /// `with_method!(kind, M => body)` evaluates `body` with `M` as the type of that kind's method.
+        macro_rules! with_method {
+            ($chosen:expr, $alias:ident => $body:expr) => {
+                match $chosen {
+                    $(crate::methods::MethodKind::$kind => {
+                        type $alias = crate::methods::$folder::$method;
+                        $body
+                    })+
+                }
+            };
+        }
+    };
+}
+
+methods! {
+    /// Backtracking inwards from the two outer rings. It can also complete a partly filled board.
+    #[default]
+    CarryChain("carry-chain") = carry_chain::CarryChain,
+    /// Counts the white and the black squares apart, in bulk. Much faster on large boards.
+    ColorSplit("color-split") = color_split::ColorSplit,
+}
+pub(crate) use with_method;
+
+impl MethodKind {
+    /// The fastest method for a whole board of side `n`. It never depends on the device, so shards agree.
+    pub fn fastest(n: u32) -> Self {
+        Self::fastest_with(n, &[])
+    }
+
+    /// The fastest for a board of side `n` among those that have these abilities.
+    pub fn fastest_with(n: u32, abilities: &[Ability]) -> Self {
+        let able = || Self::ALL.iter().copied().filter(|kind| kind.check(n, abilities).is_ok());
+        let is_ahead = |kind: &Self| n >= with_method!(kind, M => M::FASTEST_FROM);
+        able().rfind(is_ahead).or_else(|| able().next()).unwrap_or_default()
+    }
+
+    /// Whether it can do this kind of count.
+    pub fn can(self, ability: Ability) -> bool {
+        with_method!(self, M => M::ABILITIES.contains(&ability))
+    }
+
+    /// Refuses a board of side `n` that it cannot count, or an ability that it lacks, and names a method that will do.
+    pub fn require(self, n: u32, abilities: &[Ability]) -> Result<()> {
+        self.check(n, abilities).map_err(|what| {
+            let instead = Self::fastest_with(n, abilities).name();
+            Refusal::Unsupported { method: self.name(), what, instead }.into()
+        })
+    }
+
+    fn check(self, n: u32, abilities: &[Ability]) -> Result<(), Ability> {
+        let mut needed = abilities.iter().copied().chain((n % 2 == 1).then_some(Ability::OddSizes));
+        needed.find(|&ability| !self.can(ability)).map_or(Ok(()), Err)
+    }
+}
+
+impl fmt::Display for MethodKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for MethodKind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|kind| kind.name()).collect();
+            Error::Input(format!("'{name}' is not a method: use one of {}", names.join(", ")))
+        })
+    }
+}

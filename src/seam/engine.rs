@@ -1,0 +1,52 @@
+//! How work gets to a device, and how its results come back.
+
+use std::collections::BTreeMap;
+use std::pin::Pin;
+
+use super::Method;
+use crate::error::Result;
+
+/// A method on a device.
+pub trait Engine<P> {
+    /// Works until the feed is dry and every job taken is finished, or within a fraction of a
+    /// second of [`Feed::stopped`]. It may be called again with another feed, and keeps its caches.
+    ///
+    /// A GPU engine awaits its device. A CPU engine has nothing to wait for, and is ready when first polled.
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<P>) -> Running<'a>;
+
+    /// The tuning values in use, by the names of their settings, for reports.
+    fn tuning(&self) -> Tuning;
+}
+
+pub type Running<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+pub type BoxedEngine<'m, M> = Box<dyn Engine<<M as Method>::Piece> + 'm>;
+pub type Tuning = BTreeMap<String, String>;
+
+/// A feed's name for a job that it handed out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JobId(pub u64);
+
+#[derive(Clone, Debug)]
+pub struct Job<P> {
+    pub id: JobId,
+    pub piece: P,
+}
+
+/// Where an engine gets its work and leaves its results. Any of its threads may call it.
+pub trait Feed<P>: Sync {
+    /// The next job, without blocking. `None` means that the feed is dry.
+    fn next(&self) -> Option<Job<P>>;
+
+    /// Says how much of an open job is done, from 0 to 1. Due several times a second on long jobs.
+    fn advance(&self, _job_id: JobId, _done: f64) {}
+
+    /// Reports a job that provably ran to its end, once.
+    fn finish(&self, job_id: JobId, subtotal: u128);
+
+    /// Statistics, for methods that have work items and search steps.
+    fn add_items(&self, _job_id: JobId, _items: u64) {}
+    fn add_steps(&self, _steps: u64) {}
+
+    /// Whether to drop the open jobs and return. Cheap enough to ask every millisecond.
+    fn stopped(&self) -> bool;
+}

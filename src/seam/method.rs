@@ -1,0 +1,104 @@
+//! What a way of counting must say about a board, whatever device it then runs on.
+
+use std::fmt::Display;
+
+use fastrand::Rng;
+
+use crate::board::{Position, Size};
+use crate::error::{Ability, Result};
+
+/// One way to count the solutions of one board. Its engines come from `methods::Engines`.
+pub trait Method: Sync + Sized {
+    /// A unit or a part of one. Its text is one shell word that [`Method::parse_piece`] reads back.
+    type Piece: Clone + Send + Sync + Display;
+
+    /// What it can do besides counting a whole board with an even side.
+    const ABILITIES: &[Ability];
+
+    /// The smallest side from which it outruns the methods that are listed before it.
+    const FASTEST_FROM: u32;
+
+    /// Whether its GPU engine reports search steps that all cost the same.
+    const COUNTS_STEPS: bool = false;
+
+    /// Takes well under a second at any size that its abilities allow.
+    fn new(size: Size) -> Self;
+
+    /// The same for a partly filled board. `None` unless it has [`Ability::Completions`].
+    fn completing(_size: Size, _position: Position) -> Option<Self> {
+        None
+    }
+
+    fn size(&self) -> Size;
+
+    /// At most about a million. Units are part of the checkpoint format: their number and content
+    /// depend only on the size and the method, and can never change. They run in numerical order.
+    fn unit_count(&self) -> u32;
+
+    /// The subtotals of all units add up to the board's total.
+    fn unit(&self, unit: u32) -> Self::Piece;
+
+    /// Its running time relative to the other units, for the share done and the time left. Quick to compute.
+    fn cost(&self, _unit: u32) -> f64 {
+        1.0
+    }
+
+    /// The published chunk that holds a unit. `None` unless it has [`Ability::Chunks`].
+    fn chunk(&self, _unit: u32) -> Option<u32> {
+        None
+    }
+
+    /// A random part of a unit that the reference solves in tens of milliseconds and that usually
+    /// holds solutions. `None` if this draw found nothing; the caller then tries another unit.
+    fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Self::Piece>;
+
+    /// The names of the shader variants that a GPU runs for a piece.
+    fn variants(&self, _piece: &Self::Piece) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Units whose probes, together, run every variant that any unit of the board runs.
+    fn variant_units(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// Probes that cover the whole board, if it is small enough to verify whole in seconds.
+    fn all_probes(&self) -> Option<Vec<Self::Piece>>;
+
+    /// Smaller pieces that add up to a probe, to narrow a mismatch. Empty once it cannot shrink.
+    fn narrow(&self, probe: &Self::Piece) -> Vec<Self::Piece>;
+
+    fn parse_piece(&self, text: &str) -> Result<Self::Piece>;
+
+    /// A random sample of about `fraction` of the board's work, which may be as small as 1e-20.
+    /// Scaling each stratum's subtotal and running time gives unbiased estimates for the board.
+    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Self::Piece>>;
+
+    /// The benchmark's fixed pool of work.
+    fn workload() -> Workload<Self>;
+
+    /// Solves a piece with the plain reference solver. `None` if `stopped` said so on the way.
+    fn reference(&self, piece: &Self::Piece, stopped: &dyn Fn() -> bool) -> Option<u128>;
+}
+
+/// Sampled pieces that are run and timed together.
+pub struct Stratum<P> {
+    pub pieces: Vec<P>,
+    /// One over the chance that any given piece of this stratum was drawn.
+    pub scale: f64,
+}
+
+/// Real work that is the same on every device. A pass takes a second or two on lavapipe.
+pub struct Workload<M: Method> {
+    /// Changes whenever the pieces do, since scores then no longer compare.
+    pub name: &'static str,
+    pub method: M,
+    pub pieces: Vec<M::Piece>,
+    /// The [`signature`] that a pass must have. A test recomputes it with the reference.
+    pub signature: u32,
+}
+
+/// A checksum of the subtotals of a workload's pieces, in order.
+pub fn signature(subtotals: &[u128]) -> u32 {
+    crc32fast::hash(&subtotals.iter().flat_map(|subtotal| subtotal.to_le_bytes()).collect::<Vec<_>>())
+}
