@@ -30,6 +30,7 @@ pub use board::{Flaw, Solution, Solutions, Square, check};
 pub use error::{Ability, Breakdown, Discrepancy, Error, Mismatch, Refusal, Result};
 pub use gpu::Backend;
 pub use seam::settings::{GpuSettings, Settings};
+pub use simd::InstructionSet;
 pub use tasks::{Cancel, Count, Counter, Device, MethodKind as Method, Progress};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -86,7 +86,7 @@ pub struct DeviceOptions {
     memory: Option<ByteSize>,
 
     /// Vector instructions of the CPU [default: the best that it has]
-    #[arg(long, help_heading = EXPERT, value_parser = ["avx512", "avx512bw", "avx2", "portable"])]
+    #[arg(long, help_heading = EXPERT, value_parser = InstructionSet::ALL.iter().map(|set| set.name()).collect::<Vec<_>>())]
     simd: Option<String>,
     /// GPU lanes in a workgroup [default: adapts]
     #[arg(long, help_heading = EXPERT, value_name = "LANES", value_parser = up_to::<1024>)]

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
-use crate::error::{Breakdown, Refusal, Result};
+use crate::error::{Refusal, Result};
 use crate::simd::InstructionSet;
 
 /// How engines run. Start from [`Settings::default`], and change the fields that you need to.
@@ -67,8 +67,7 @@ impl Settings {
     /// Refuses what no engine could run with. An adapter may have lower limits of its own.
     pub(crate) fn validate(&self) -> Result<()> {
         if !self.instruction_set.is_available() {
-            let (asked, best) = (self.instruction_set.to_string(), InstructionSet::best().to_string());
-            return Err(Breakdown::MissingInstructions { asked, best }.into());
+            return Err(self.instruction_set.missing());
         }
         for (setting, value, most) in self.gpu_numbers() {
             if let Some(given) = value.filter(|given| !(1..=most).contains(given)) {

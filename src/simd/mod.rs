@@ -1,59 +1,152 @@
-//! Run-time choice of vector instructions, so that one portable binary is fast everywhere.
+//! The one vector layer. A method writes its loops once, over [`Simd`], and [`with_simd`] compiles them for
+//! every instruction set and picks one at run time, so that a single binary is fast everywhere.
+//!
+//! It is built on `std::arch`, because no crate has all that these loops need. `fearless_simd` 1.4 has no tier
+//! for Skylake's AVX-512, and leaves undefined the shifts by 32 or more that carry chain relies on. The portable
+//! operations of `pulp` 0.22 include neither compression nor population counts. `multiversion` only compiles a
+//! function several times, and compilers do not find those instructions in plain loops.
 
-pub mod words;
 #[cfg(target_arch = "x86_64")]
-pub mod words_x86;
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod instruction_set;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+mod u32s;
 
-use std::fmt;
+use bytemuck::Pod;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InstructionSet {
-    /// AVX-512 with the population counts of Ice Lake, Zen 4 and later: BITALG and VPOPCNTDQ.
-    Avx512,
-    /// AVX-512 as on Skylake and Cascade Lake: F, BW, DQ and VL.
-    Avx512Bw,
-    /// AVX2 with BMI1, BMI2, LZCNT and POPCNT.
-    Avx2,
-    /// Plain Rust that the compiler vectorizes for its target, such as NEON on ARM.
-    Portable,
+pub use self::instruction_set::InstructionSet;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+pub use self::neon::Neon;
+pub use self::portable::Portable;
+pub use self::u32s::U32s;
+#[cfg(target_arch = "x86_64")]
+pub use self::{avx2::Avx2, avx512::Avx512};
+
+/// `with_simd!(set, |simd| work)` calls the closure with the [`Simd`] of an [`InstructionSet`], or fails if
+/// this processor lacks it. It is a macro because a closure cannot be generic.
+macro_rules! with_simd {
+    ($set:expr, $work:expr) => {{
+        use $crate::simd::InstructionSet;
+        let set: InstructionSet = $set;
+        match set {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => $crate::simd::Avx512::<true>::detect().map($work),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512Bw => $crate::simd::Avx512::<false>::detect().map($work),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => $crate::simd::Avx2::detect().map($work),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            InstructionSet::Neon => Some($crate::simd::Neon).map($work),
+            InstructionSet::Portable => Some($crate::simd::Portable).map($work),
+            _ => None,
+        }
+        .ok_or_else(|| set.missing())
+    }};
+}
+pub(crate) use with_simd;
+
+/// Calls a generic test with each instruction set that the processor has.
+#[cfg(test)]
+macro_rules! with_each_simd {
+    ($test:expr) => {
+        for set in $crate::simd::InstructionSet::available() {
+            eprintln!("with {set}");
+            $crate::simd::with_simd!(set, $test).expect("an available instruction set has its code");
+        }
+    };
+}
+#[cfg(test)]
+pub(crate) use with_each_simd;
+
+/// Sixteen neighboring cells of a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub struct Cells(pub [u16; 16]);
+
+/// An instruction set. Holding a value proves that the processor runs it.
+///
+/// Code that uses one must be inlined into a [`Kernel`], or it is compiled without the instructions.
+pub trait Simd: Copy + Send + Sync + 'static {
+    type U32s: U32s;
+    /// [`Simd::BYTES`] bytes, each a lane.
+    type Vector: Pod + Send + Sync;
+    const BYTES: usize;
+    /// How many 64-bit words [`Simd::compress`] takes at once.
+    const WORDS: usize;
+
+    /// Runs a kernel that is compiled with these instructions.
+    fn run<K: Kernel>(self, kernel: K) -> K::Output;
+
+    /// `value` in every lane.
+    fn splat(self, value: u32) -> Self::U32s;
+
+    /// The first [`U32s::LANES`] of `from`.
+    fn load(self, from: &[u32]) -> Self::U32s;
+
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// `a & !b`.
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// The greater byte of each lane.
+    fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Adds to each lane the number of ones in that lane of `bits`, stopping at 255.
+    fn add_ones(self, counts: Self::Vector, bits: Self::Vector) -> Self::Vector;
+
+    fn is_zero(self, a: Self::Vector) -> bool;
+
+    /// Bit i says whether any of the bytes `8 * i` to `8 * i + 7` is not zero.
+    fn nonzero_words(self, a: Self::Vector) -> u32;
+
+    /// Whether any lane is 255.
+    fn is_saturated(self, a: Self::Vector) -> bool;
+
+    /// Within each 16 bytes, alternates between `a` and `b`: their first eight bytes, then their last.
+    fn interleave(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+
+    /// Adds a byte to each cell, stopping at 65,535.
+    fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]);
+
+    /// Bit i says whether word i of the [`Simd::WORDS`] shares no bit with `mask`.
+    fn disjoint(self, words: &[u64], mask: u64) -> u8;
+
+    /// Copies the words that `chosen` names to the front of `out`, and may overwrite the rest.
+    /// Both slices have [`Simd::WORDS`] words.
+    fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]);
 }
 
-impl InstructionSet {
-    /// Those that this processor runs, fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Avx512, Self::Avx512Bw, Self::Avx2, Self::Portable].into_iter().filter(|set| set.is_available())
-    }
+/// Work for [`Simd::run`] to compile with its instructions. Mark `run`, or the closure, and all
+/// that it calls as `#[inline(always)]`.
+pub trait Kernel {
+    type Output;
 
-    pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self::Portable)
-    }
+    fn run(self) -> Self::Output;
+}
 
-    #[cfg(target_arch = "x86_64")]
-    pub fn is_available(self) -> bool {
-        macro_rules! has {
-            ($($feature:tt)+) => { $(is_x86_feature_detected!($feature))&&+ };
-        }
-        match self {
-            Self::Avx512 => Self::Avx512Bw.is_available() && has!("avx512bitalg" "avx512vpopcntdq"),
-            Self::Avx512Bw => Self::Avx2.is_available() && has!("avx512f" "avx512bw" "avx512dq" "avx512vl"),
-            Self::Avx2 => has!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt"),
-            Self::Portable => true,
-        }
-    }
+impl<T, F: FnOnce() -> T> Kernel for F {
+    type Output = T;
 
-    #[cfg(not(target_arch = "x86_64"))]
-    pub fn is_available(self) -> bool {
-        self == Self::Portable
+    #[inline(always)]
+    fn run(self) -> T {
+        self()
     }
 }
 
-impl fmt::Display for InstructionSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Avx512 => "avx512",
-            Self::Avx512Bw => "avx512bw",
-            Self::Avx2 => "avx2",
-            Self::Portable => "portable",
-        })
-    }
+/// The places of a word's ones, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
 }

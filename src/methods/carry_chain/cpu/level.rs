@@ -1,7 +1,7 @@
 //! One level of the search: the nodes that have the same number of open rows, and the step that
 //! places a queen in many of them at once. Equal row counts make that step free of branches.
 
-use crate::simd::words::{Isa, Words};
+use crate::simd::{Simd, U32s};
 
 /// Nodes advanced together. More spreads the cost of a call; fewer keeps the busy levels in cache.
 pub const BATCH: usize = 128;
@@ -50,11 +50,11 @@ impl Level {
 
 /// The constants of one layout (`WIDE` is two words) at one level (`LEFT` open rows).
 #[derive(Clone, Copy)]
-pub struct Sweep<I, const WIDE: bool, const LEFT: u32>(pub I);
+pub struct Sweep<S, const WIDE: bool, const LEFT: u32>(pub S);
 
-type Node<I> = [<I as Isa>::Words; FIELDS];
+type Node<S> = [<S as Simd>::U32s; FIELDS];
 
-impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
+impl<S: Simd, const WIDE: bool, const LEFT: u32> Sweep<S, WIDE, LEFT> {
     const ROW_BITS: u32 = row_bits(WIDE);
     const ROW_MASK: u32 = (1 << Self::ROW_BITS) - 1;
     const DIAGONAL_WORDS: usize = if WIDE { 4 } else { 2 };
@@ -73,7 +73,7 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
     pub fn run(self, level: &mut Level, below: &mut Level, count: usize) -> u64 {
         let end = level.len;
         // A last, partial vector is filled with nodes that have nothing to try.
-        level.fields[CANDIDATES][end..][..I::Words::LANES].fill(0);
+        level.fields[CANDIDATES][end..][..S::U32s::LANES].fill(0);
         let (mut kept, mut born, mut solutions) = (end - count, below.len, 0);
         let mut start = kept;
         while start < end {
@@ -95,14 +95,14 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
             } else {
                 Self::store(&node, alive, LEFT - 1, below, &mut born);
             }
-            start += I::Words::LANES;
+            start += S::U32s::LANES;
         }
         (level.len, below.len) = (kept, born);
         solutions
     }
 
     #[inline(always)]
-    fn store(node: &Node<I>, keep: u32, rows: u32, level: &mut Level, len: &mut usize) {
+    fn store(node: &Node<S>, keep: u32, rows: u32, level: &mut Level, len: &mut usize) {
         for (field, words) in node.iter().enumerate() {
             if Self::is_used(field, rows) {
                 words.store_kept(keep, &mut level.fields[field][*len..]);
@@ -113,7 +113,7 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
 
     /// Twin of `with_queen` in the shaders.
     #[inline(always)]
-    fn place(self, node: &mut Node<I>, queen: I::Words) {
+    fn place(self, node: &mut Node<S>, queen: S::U32s) {
         let near = node[ROWS] & self.0.splat(Self::ROW_MASK);
         let far = near ^ self.0.splat(Self::ROW_MASK);
         let marks = if WIDE {
@@ -129,7 +129,7 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
 
     /// Twin of `blocked_squares` in the shader.
     #[inline(always)]
-    fn blocked_squares(self, node: &Node<I>, near: I::Words) -> I::Words {
+    fn blocked_squares(self, node: &Node<S>, near: S::U32s) -> S::U32s {
         let far = near ^ self.0.splat(Self::ROW_MASK);
         let used = &node[DIAGONALS..ROWS];
         let attacked = if WIDE {
@@ -142,17 +142,17 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
 
     /// The blocked squares of the row at an offset in the row words.
     #[inline(always)]
-    fn blocked_at(self, node: &Node<I>, offset: u32) -> I::Words {
+    fn blocked_at(self, node: &Node<S>, offset: u32) -> S::U32s {
         let rows = node[ROWS + offset as usize / 32].shift_right(self.0.splat(offset % 32));
         self.blocked_squares(node, rows & self.0.splat(Self::ROW_MASK))
     }
 
     /// Moves the open row with the fewest free squares to the front, over the one just filled.
     #[inline(always)]
-    fn choose_row(self, node: &mut Node<I>) {
-        let isa = self.0;
-        let (row_mask, ones) = (isa.splat(Self::ROW_MASK), isa.splat(u32::MAX));
-        let mut best = isa.splat(0);
+    fn choose_row(self, node: &mut Node<S>) {
+        let simd = self.0;
+        let (row_mask, ones) = (simd.splat(Self::ROW_MASK), simd.splat(u32::MAX));
+        let mut best = simd.splat(0);
         // A rank is 256 for each blocked square, of which there is always one, less the row's offset.
         macro_rules! rank_rows {
             ($($index:literal)+) => {$(
@@ -161,26 +161,26 @@ impl<I: Isa, const WIDE: bool, const LEFT: u32> Sweep<I, WIDE, LEFT> {
                     let (one, other) = (self.blocked_at(node, offset), self.blocked_at(node, next));
                     let [one, other] =
                         if WIDE { [one.ones_times_256(), other.ones_times_256()] } else { one.half_full_ones(other) };
-                    best = best.max(one - isa.splat(offset)).max(other - isa.splat(next));
+                    best = best.max(one - simd.splat(offset)).max(other - simd.splat(next));
                 } else if $index < LEFT {
-                    best = best.max(self.blocked_at(node, offset).ones_times_256() - isa.splat(offset));
+                    best = best.max(self.blocked_at(node, offset).ones_times_256() - simd.splat(offset));
                 }
             )+};
         }
         // Two rows at a time, and written out, because the compiler gives up unrolling a loop this long.
         rank_rows!(1 3 5 7 9 11 13);
-        let offset = if LEFT == 2 { isa.splat(Self::ROW_BITS) } else { (isa.splat(0) - best) & isa.splat(255) };
+        let offset = if LEFT == 2 { simd.splat(Self::ROW_BITS) } else { (simd.splat(0) - best) & simd.splat(255) };
 
         let words = Self::row_words(LEFT);
-        let mut row = isa.splat(0);
+        let mut row = simd.splat(0);
         for word in 0..words {
-            let first_bit = isa.splat(32 * word as u32);
+            let first_bit = simd.splat(32 * word as u32);
             let rows = node[ROWS + word];
             row = row | rows.shift_right(offset - first_bit);
-            let mut moved = rows.shift_right(isa.splat(Self::ROW_BITS));
+            let mut moved = rows.shift_right(simd.splat(Self::ROW_BITS));
             if word + 1 < words {
                 let last_field = row_offset(Self::ROW_BITS, 32 / Self::ROW_BITS - 1);
-                moved = moved | (node[ROWS + word + 1] & row_mask).shift_left(isa.splat(last_field));
+                moved = moved | (node[ROWS + word + 1] & row_mask).shift_left(simd.splat(last_field));
             }
             let from_chosen_on = ones.shift_left(offset.max(first_bit) - first_bit);
             node[ROWS + word] = rows ^ ((rows ^ moved) & from_chosen_on);

@@ -12,8 +12,7 @@ use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::workers;
 use crate::seam::{Engine, Feed, Job, Running, Tuning};
-use crate::simd::InstructionSet;
-use crate::simd::words::{Isa, Portable};
+use crate::simd::{InstructionSet, Simd, with_simd};
 use search::Search;
 
 /// Parts added between looks at the feed: tens of milliseconds at most.
@@ -30,11 +29,11 @@ impl<'m> CpuEngine<'m> {
         Self { method, threads: settings.threads.get(), instruction_set: settings.instruction_set }
     }
 
-    fn run_with<I: Isa + Sync>(&self, isa: I, feed: &dyn Feed<Piece>) -> Result<()> {
+    fn run_with<S: Simd>(&self, simd: S, feed: &dyn Feed<Piece>) -> Result<()> {
         workers::solve_each(self.threads, feed, || {
-            let mut search = Search::new(isa, self.method.size, self.method.layout);
+            let mut search = Search::new(simd, self.method.size, self.method.layout);
             move |job: &Job<Piece>| {
-                isa.enable(
+                simd.run(
                     #[inline(always)]
                     || self.solve(&mut search, job, feed),
                 )
@@ -43,7 +42,7 @@ impl<'m> CpuEngine<'m> {
     }
 
     #[inline(always)]
-    fn solve<I: Isa>(&self, search: &mut Search<I>, job: &Job<Piece>, feed: &dyn Feed<Piece>) -> Option<u128> {
+    fn solve<S: Simd>(&self, search: &mut Search<S>, job: &Job<Piece>, feed: &dyn Feed<Piece>) -> Option<u128> {
         let items = self.method.items(&job.piece);
         feed.add_items(job.id, items.len() as u64);
         let mut subdivider = Subdivider::new(self.method.size, MAX_KERNEL_ROWS);
@@ -78,22 +77,7 @@ impl<'m> CpuEngine<'m> {
 
 impl Engine<Piece> for CpuEngine<'_> {
     fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
-        Box::pin(async move {
-            #[cfg(target_arch = "x86_64")]
-            {
-                use crate::simd::words_x86::{Avx2, Avx512};
-                if let (InstructionSet::Avx512, Some(isa)) = (self.instruction_set, Avx512::<true>::detect()) {
-                    return self.run_with(isa, feed);
-                }
-                if let (InstructionSet::Avx512Bw, Some(isa)) = (self.instruction_set, Avx512::<false>::detect()) {
-                    return self.run_with(isa, feed);
-                }
-                if let (InstructionSet::Avx2, Some(isa)) = (self.instruction_set, Avx2::detect()) {
-                    return self.run_with(isa, feed);
-                }
-            }
-            self.run_with(Portable, feed)
-        })
+        Box::pin(async move { with_simd!(self.instruction_set, |simd| self.run_with(simd, feed))? })
     }
 
     fn tuning(&self) -> Tuning {

@@ -5,10 +5,10 @@ use super::rows::RowPacker;
 use crate::board::{Position, Size};
 use crate::methods::carry_chain::item::MAX_KERNEL_ROWS;
 use crate::methods::carry_chain::layout::Layout;
-use crate::simd::words::Isa;
+use crate::simd::Simd;
 
-pub struct Search<I> {
-    isa: I,
+pub struct Search<S> {
+    simd: S,
     size: Size,
     layout: Layout,
     rows: RowPacker,
@@ -18,10 +18,10 @@ pub struct Search<I> {
     pub steps: u64,
 }
 
-impl<I: Isa> Search<I> {
-    pub fn new(isa: I, size: Size, layout: Layout) -> Self {
+impl<S: Simd> Search<S> {
+    pub fn new(simd: S, size: Size, layout: Layout) -> Self {
         let levels = (0..=MAX_KERNEL_ROWS).map(|_| Level::new()).collect();
-        Self { isa, size, layout, rows: RowPacker::new(size, layout), levels, solutions: 0, steps: 0 }
+        Self { simd, size, layout, rows: RowPacker::new(size, layout), levels, solutions: 0, steps: 0 }
     }
 
     /// Adds a position of at most 14 open rows, and searches any level that it fills.
@@ -85,11 +85,11 @@ impl<I: Isa> Search<I> {
 
     fn sweep<const WIDE: bool>(&mut self, left: usize) {
         let [below, level] = &mut self.levels[left - 1..=left] else { unreachable!("two levels") };
-        let (isa, count) = (self.isa, level.len.min(BATCH));
+        let (simd, count) = (self.simd, level.len.min(BATCH));
         macro_rules! at_level {
             ($($left:literal)+) => {
                 match left {
-                    $($left => isa.enable(#[inline(always)] || Sweep::<I, WIDE, $left>(isa).run(level, below, count)),)+
+                    $($left => simd.run(#[inline(always)] || Sweep::<S, WIDE, $left>(simd).run(level, below, count)),)+
                     _ => unreachable!("no node has {left} open rows"),
                 }
             };

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::family::{FamilyKey, Unbuilt};
-use super::simd::Simd;
 use super::sliced::Sliced;
 use super::streamed::Streamed;
+use crate::simd::Simd;
 
 /// About what an entry costs besides its family.
 const ENTRY_BYTES: usize = 1024;

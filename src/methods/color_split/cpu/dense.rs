@@ -2,9 +2,9 @@
 
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 
-use super::simd::{Cells, Kernel, Simd};
 use super::table::{BATCH, STRIP, Table};
 use super::tile::{PairTable, Tile, fitting, place_in_batch};
+use crate::simd::{Cells, Kernel, Simd};
 
 /// Adds, for each survivor and lane, the sliced placements that fit it to its list's counts.
 pub struct Count<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {

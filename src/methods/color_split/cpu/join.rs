@@ -2,12 +2,12 @@
 //! what reaches each cluster.
 
 use super::sieve::Survivors;
-use super::simd::Simd;
 use super::sliced::{Node, Sliced};
 use super::streamed::Stream;
 use super::table::Table;
 use super::tile::{Rows, TILE_BYTES, Tile, Workspace};
 use crate::methods::color_split::quarter::Quarter;
+use crate::simd::Simd;
 
 /// The join asks whether to stop after sifting about this many placements.
 const PLACEMENTS_PER_POLL: usize = 1 << 18;

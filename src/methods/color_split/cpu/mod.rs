@@ -8,7 +8,6 @@ mod join;
 mod product;
 mod queue;
 mod sieve;
-mod simd;
 mod sliced;
 mod sparse;
 mod streamed;
@@ -25,31 +24,17 @@ use self::budget::Budget;
 use self::cache::Cache;
 use self::join::Stopped;
 use self::queue::Queue;
-use self::simd::Simd;
 use self::worker::Worker;
 use super::Piece;
 use crate::board::Size;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::{Engine, Feed, Running, Tuning};
-use crate::simd::InstructionSet;
+use crate::simd::{Simd, with_simd};
 
 pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
     let budget = Budget::new(size, settings)?;
-    let engine = match settings.instruction_set {
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512 => simd::Avx512::<true>::detect().map(|simd| CpuEngine::boxed(simd, budget, settings)),
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512Bw => {
-            simd::Avx512::<false>::detect().map(|simd| CpuEngine::boxed(simd, budget, settings))
-        }
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx2 => simd::Avx2::detect().map(|simd| CpuEngine::boxed(simd, budget, settings)),
-        #[cfg(not(target_arch = "x86_64"))]
-        InstructionSet::Avx512 | InstructionSet::Avx512Bw | InstructionSet::Avx2 => None,
-        InstructionSet::Portable => Some(CpuEngine::boxed(simd::Portable, budget, settings)),
-    };
-    engine.ok_or_else(|| Error::Device(format!("this processor lacks {}", settings.instruction_set)))
+    with_simd!(settings.instruction_set, |simd| CpuEngine::boxed(simd, budget, settings))
 }
 
 struct CpuEngine<S: Simd> {

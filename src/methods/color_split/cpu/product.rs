@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::join::Stopped;
-use super::simd::{Cells, Kernel, Simd};
 use super::table::{FULL, STRIP, Table};
 use crate::methods::color_split::lines::Parity;
 use crate::methods::color_split::piece::Pins;
 use crate::methods::color_split::quarter::{Color, Quarter};
 use crate::methods::color_split::row_set::RowSet;
+use crate::simd::{Cells, Kernel, Simd};
 
 pub struct Product<'a> {
     pub row_set: RowSet,

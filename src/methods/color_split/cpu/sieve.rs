@@ -1,7 +1,7 @@
 //! Drops the streamed placements that use one of some diagonals.
 
-use super::simd::{Kernel, Simd};
 use super::streamed::Stream;
+use crate::simd::{Kernel, Simd};
 
 /// Room for what is left of a stream.
 #[derive(Default)]

@@ -9,9 +9,9 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::family::{Entry, Limits, Unbuilt};
-use super::simd::{Simd, ones};
 use crate::methods::color_split::lines::members;
 use crate::methods::color_split::quarter::Quarter;
+use crate::simd::{Simd, ones};
 
 /// How placements are laid in lanes, which decides how their hits are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

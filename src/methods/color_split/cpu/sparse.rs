@@ -2,9 +2,9 @@
 
 use bytemuck::{Zeroable, cast_slice};
 
-use super::simd::{Kernel, Simd, ones};
 use super::table::Table;
 use super::tile::{PairTable, fitting, place_in_batch};
+use crate::simd::{Kernel, Simd, ones};
 
 /// Hits wait until there are this many, so that their cells are fetched side by side.
 const PENDING: usize = 256;

@@ -1,6 +1,6 @@
 //! One color's counts for a batch of cells.
 
-use super::simd::Cells;
+use crate::simd::Cells;
 
 /// How many odd column sets are joined at once. One byte of a placement's code tells them apart.
 pub const BATCH: usize = 256;

@@ -2,14 +2,10 @@
 
 use std::array;
 
-use bytemuck::{Zeroable, bytes_of, bytes_of_mut};
-use fastrand::Rng;
-
 use super::family::{Entry, Limits};
 use super::join::Join;
 use super::product::Product;
 use super::sieve::Survivors;
-use super::simd::{self, Simd};
 use super::sliced::{Partner, Sliced};
 use super::streamed::Streamed;
 use super::table::{FULL, Table};
@@ -19,46 +15,7 @@ use crate::methods::color_split::lines::Parity;
 use crate::methods::color_split::quarter::{Color, Placement, Quarter};
 use crate::methods::color_split::tests::{method, reference};
 use crate::seam::Method;
-
-/// Calls a generic function with each instruction set that the processor has.
-macro_rules! with_each_simd {
-    ($test:ident) => {
-        $test(simd::Portable);
-        #[cfg(target_arch = "x86_64")]
-        {
-            simd::Avx2::detect().into_iter().for_each($test);
-            simd::Avx512::<true>::detect().into_iter().for_each($test);
-            simd::Avx512::<false>::detect().into_iter().for_each($test);
-        }
-    };
-}
-
-#[test]
-fn vector_operations_match_their_definitions() {
-    fn check<S: Simd>(simd: S) {
-        let mut rng = Rng::with_seed(1);
-        for rarity in (0..2000).map(|round| 1 + round % 200) {
-            let [a, b] = array::from_fn(|_| {
-                let mut vector = S::Vector::zeroed();
-                bytes_of_mut(&mut vector).fill_with(|| if rng.u32(..rarity) == 0 { rng.u8(..) } else { 0 });
-                vector
-            });
-            let by_lane = |operation: fn(u8, u8) -> u8| -> Vec<u8> {
-                bytes_of(&a).iter().zip(bytes_of(&b)).map(|(&a, &b)| operation(a, b)).collect()
-            };
-            assert_eq!(bytes_of(&simd.and(a, b)), by_lane(|a, b| a & b));
-            assert_eq!(bytes_of(&simd.or(a, b)), by_lane(|a, b| a | b));
-            assert_eq!(bytes_of(&simd.and_not(a, b)), by_lane(|a, b| a & !b));
-            assert_eq!(bytes_of(&simd.max(a, b)), by_lane(u8::max));
-            assert_eq!(bytes_of(&simd.add_ones(a, b)), by_lane(|a, b| a.saturating_add(b.count_ones() as u8)));
-            assert_eq!(simd.is_zero(a), bytes_of(&a).iter().all(|&byte| byte == 0));
-            assert_eq!(simd.is_saturated(a), bytes_of(&a).contains(&u8::MAX));
-            let words = bytes_of(&a).chunks(8).enumerate().filter(|(_, word)| *word != [0; 8]);
-            assert_eq!(simd.nonzero_words(a), words.map(|(index, _)| 1 << index).sum::<u32>());
-        }
-    }
-    with_each_simd!(check);
-}
+use crate::simd::{Cells, Simd, with_each_simd};
 
 /// Joins copies of one queen with copies of another that it does not attack. Lists 0 and 1 of the
 /// sliced side have `sliced` copies and one; those of the streamed side have `streamed` and one.
@@ -89,9 +46,6 @@ fn counters_never_wrap() {
             assert_eq!(join_copies(simd, partner_rows, 500, 131), [65_500, 500, 131, 1]);
             assert_eq!(join_copies(simd, partner_rows, 500, 132), [FULL, 500, 132, 1]);
         }
-        let mut cells = simd::Cells([FULL - 1; 16]);
-        simd.add_bytes(&mut cells, &array::from_fn(|index| index as u8));
-        assert_eq!(cells.0, array::from_fn(|index| if index == 0 { FULL - 1 } else { FULL }));
     }
     with_each_simd!(check);
 }
@@ -105,7 +59,7 @@ fn product_of_constants<S: Simd>(simd: S, text: &str, value: u16) -> u128 {
     let tables = array::from_fn(|_| {
         let mut table = Table::default();
         table.reset(reach[0].len, reach[1].len);
-        table.strips_mut().for_each(|strip| strip.fill(simd::Cells([value; 16])));
+        table.strips_mut().for_each(|strip| strip.fill(Cells([value; 16])));
         table
     });
     let sets = [0, 1].map(|axis| &axes[axis].sets()[..reach[axis].len]);

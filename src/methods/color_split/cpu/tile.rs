@@ -8,11 +8,11 @@ use bytemuck::Zeroable;
 
 use super::dense::{Count, Flush};
 use super::family::MAX_ROWS;
-use super::simd::{Kernel, Simd};
 use super::sliced::{Packing, Planes};
 use super::sparse::Scatter;
 use super::table::{BATCH, Table};
 use crate::methods::color_split::lines::members;
+use crate::simd::{Kernel, Simd};
 
 /// The width of a tile. More would push the pair tables out of the first-level cache.
 pub const TILE_BYTES: usize = 128;

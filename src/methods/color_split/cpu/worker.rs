@@ -9,7 +9,6 @@ use super::join::{Join, Stopped};
 use super::product::Product;
 use super::queue::{OpenJob, Task};
 use super::sieve::Survivors;
-use super::simd::Simd;
 use super::sliced::{Partner, Sliced};
 use super::streamed::Streamed;
 use super::table::{BATCH, Table};
@@ -17,6 +16,7 @@ use super::tile::Workspace;
 use crate::methods::color_split::lines::Parity;
 use crate::methods::color_split::quarter::{Color, Quarter};
 use crate::methods::color_split::row_set::RowSet;
+use crate::simd::Simd;
 
 /// A stretch of each axis.
 type Spans = [Range<usize>; 2];

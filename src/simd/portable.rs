@@ -1,10 +1,11 @@
-//! Plain loops over 32 lanes, for the compiler to vectorize. They also define what each operation means.
+//! Plain loops over 32 bytes, for the compiler to vectorize as it can.
 
 use std::array;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Cells, Kernel, Simd};
+use super::u32s::{KEPT_FIRST, operators};
+use super::{Cells, Kernel, Simd, U32s};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -19,6 +20,7 @@ fn by_lane(a: Vector, b: Vector, operation: impl Fn(u8, u8) -> u8) -> Vector {
 }
 
 impl Simd for Portable {
+    type U32s = PortableU32s;
     type Vector = Vector;
     const BYTES: usize = 32;
     const WORDS: usize = 1;
@@ -26,6 +28,16 @@ impl Simd for Portable {
     #[inline(never)]
     fn run<K: Kernel>(self, kernel: K) -> K::Output {
         kernel.run()
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> PortableU32s {
+        PortableU32s([value; 8])
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[u32]) -> PortableU32s {
+        PortableU32s(*from.first_chunk().expect("a whole vector"))
     }
 
     #[inline(always)]
@@ -93,5 +105,55 @@ impl Simd for Portable {
     #[inline(always)]
     fn compress(self, words: &[u64], _chosen: u8, out: &mut [u64]) {
         out[0] = words[0];
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PortableU32s([u32; 8]);
+
+#[inline(always)]
+fn pairwise(a: [u32; 8], b: [u32; 8], operation: impl Fn(u32, u32) -> u32) -> [u32; 8] {
+    array::from_fn(|lane| operation(a[lane], b[lane]))
+}
+
+operators! { PortableU32s:
+    BitAnd bitand |a, b| pairwise(a, b, u32::bitand);
+    BitOr bitor |a, b| pairwise(a, b, u32::bitor);
+    BitXor bitxor |a, b| pairwise(a, b, u32::bitxor);
+    Sub sub |a, b| pairwise(a, b, u32::wrapping_sub);
+}
+
+impl U32s for PortableU32s {
+    const LANES: usize = 8;
+
+    #[inline(always)]
+    fn shift_left(self, counts: Self) -> Self {
+        Self(pairwise(self.0, counts.0, u32::unbounded_shl))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, counts: Self) -> Self {
+        Self(pairwise(self.0, counts.0, u32::unbounded_shr))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(pairwise(self.0, other.0, u32::max))
+    }
+
+    #[inline(always)]
+    fn ones_times_256(self) -> Self {
+        Self(array::from_fn(|lane| self.0[lane].count_ones() << 8))
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        (0..8).fold(0, |mask, lane| mask | u32::from(self.0[lane] != 0) << lane)
+    }
+
+    #[inline(always)]
+    fn store_kept(self, keep: u32, to: &mut [u32]) {
+        let order = &KEPT_FIRST[keep as usize % 256];
+        *to.first_chunk_mut::<8>().expect("a whole vector") = array::from_fn(|lane| self.0[order[lane] as usize % 8]);
     }
 }
