@@ -1,5 +1,6 @@
 //! The ways of counting. A method is a folder here and a line in `list.rs`; no other code names it.
 
+mod bulk;
 pub mod carry_chain;
 pub mod color_split;
 mod list;

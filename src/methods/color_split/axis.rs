@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::lines::{Parity, Pattern, white_count};
 use super::row_set::{RowSet, key, mirror_weight};
 use crate::board::Size;
+use crate::methods::bulk::lines::{Parity, Pattern, white_count};
 
 /// The column sets of one parity in one class, by falling key. The cells of non-zero weight of any
 /// row set then lie in a rectangle that is a prefix of both axes.

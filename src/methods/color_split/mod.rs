@@ -7,14 +7,10 @@
 mod axis;
 mod cpu;
 mod gpu;
-mod lines;
 mod piece;
 mod probe;
-mod quarter;
 mod row_set;
 mod sample;
-mod spread;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -65,7 +61,7 @@ impl Method for ColorSplit {
     fn cost(&self, unit: u32) -> f64 {
         // Row sets cost about the same in every class that is not ruled out, but for their rectangles.
         let piece = self.unit(unit);
-        let first = piece.row_sets().next().filter(|&row_set| spread::may_have_solutions(row_set));
+        let first = piece.row_sets().next().filter(|&row_set| row_set.may_have_solutions());
         piece.row_choices() as f64 * (0.01 + first.map_or(0.0, |row_set| row_set.rectangle_share()))
     }
 
@@ -107,7 +103,7 @@ impl Method for ColorSplit {
     }
 
     fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
-        tally::subtotal(piece, stopped)
+        piece.reference(stopped)
     }
 }
 

@@ -2,8 +2,10 @@
 //!
 //! The rules are those of SergeyChere/colorsplit-nqueens, so that chunk sums compare with its own.
 
-use super::lines::{Parity, complement, mirror, pack};
 use crate::board::Size;
+use crate::methods::bulk::lines::{Parity, complement, mirror, pack};
+use crate::methods::bulk::quarter::{Color, Quarter};
+use crate::methods::bulk::spread;
 
 /// A chunk is named by this many of the last rows.
 pub const CHUNK_ROWS: u32 = 12;
@@ -47,6 +49,15 @@ impl RowSet {
     /// The class k: how many odd rows, and so how many odd columns, are white.
     pub fn odd_count(self) -> u32 {
         (self.rows & Parity::Odd.lines(self.size)).count_ones()
+    }
+
+    pub fn quarter(self, color: Color, columns: Parity) -> Quarter {
+        Quarter::new(self.size, self.rows, color, columns)
+    }
+
+    /// False only if every term is 0.
+    pub fn may_have_solutions(self) -> bool {
+        spread::may_have_solutions(self.size, self.rows)
     }
 
     /// How often a solution with these white columns counts: 0 to 8.

@@ -5,11 +5,11 @@
 
 use fastrand::Rng;
 
-use super::lines::{Parity, Pattern, binomial, members, white_count};
 use super::piece::Piece;
 use super::row_set::RowSet;
 use super::units::Units;
 use crate::board::Size;
+use crate::methods::bulk::lines::{Parity, Pattern, binomial, members, white_count};
 use crate::seam::Stratum;
 
 const FEWEST_UNITS: f64 = 32.0;

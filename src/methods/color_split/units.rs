@@ -5,10 +5,10 @@
 //! class, then by their fixed rows as a number. Even and odd rows alternate in that number, so the
 //! tiles follow a Z-order curve, which suits a cache of any size.
 
-use super::lines::{Pattern, subsets};
 use super::piece::Piece;
 use super::row_set::{CHUNK_ROWS, orbit};
 use crate::board::Size;
+use crate::methods::bulk::lines::{Pattern, subsets};
 
 #[derive(Debug)]
 pub struct Units {

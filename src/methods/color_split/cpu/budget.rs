@@ -3,7 +3,7 @@
 use super::table::BATCH;
 use crate::board::Size;
 use crate::error::{Refusal, Result};
-use crate::methods::color_split::lines::binomial;
+use crate::methods::bulk::lines::binomial;
 use crate::seam::settings::Settings;
 
 /// A thread holds the four families of a row set, which the cache counts.

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
-use crate::methods::color_split::piece::Restriction;
-use crate::methods::color_split::quarter::{Placement, Quarter};
+use crate::methods::bulk::quarter::{Placement, Quarter};
+use crate::methods::bulk::restriction::Restriction;
 
 /// The most rows of a quarter that has to be searched. The spread bound rules out more.
 pub const MAX_ROWS: usize = 12;

@@ -6,7 +6,7 @@ use super::sliced::{Node, Sliced};
 use super::streamed::Stream;
 use super::table::Table;
 use super::tile::{Rows, TILE_BYTES, Tile, Workspace};
-use crate::methods::color_split::quarter::Quarter;
+use crate::methods::bulk::quarter::Quarter;
 use crate::simd::Simd;
 
 /// The join asks whether to stop after sifting about this many placements.

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use super::join::Stopped;
 use super::table::{FULL, STRIP, Table};
-use crate::methods::color_split::lines::Parity;
-use crate::methods::color_split::piece::Pins;
-use crate::methods::color_split::quarter::{Color, Quarter};
+use crate::methods::bulk::lines::Parity;
+use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::restriction::Pins;
 use crate::methods::color_split::row_set::RowSet;
 use crate::simd::{Cells, Kernel, Simd};
 
@@ -56,7 +56,7 @@ impl Product<'_> {
     fn count_pairs(&self, color: Color, sets: [u32; 2], stopped: &dyn Fn() -> bool) -> Result<u128, Stopped> {
         let [evens, odds] = Parity::BOTH.map(|parity| {
             let mut list = Vec::new();
-            let _never_stopped = Quarter::new(self.row_set, color, parity).for_each_placement(
+            let _never_stopped = self.row_set.quarter(color, parity).for_each_placement(
                 &[sets[parity as usize]],
                 self.pins,
                 || ControlFlow::<()>::Continue(()),

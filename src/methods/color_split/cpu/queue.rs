@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
 use super::table::BATCH;
+use crate::methods::bulk::lines::Parity;
+use crate::methods::bulk::restriction::Restriction;
 use crate::methods::color_split::axis::{Axis, Reach};
-use crate::methods::color_split::lines::Parity;
-use crate::methods::color_split::piece::{Piece, Restriction};
+use crate::methods::color_split::piece::Piece;
 use crate::methods::color_split::row_set::RowSet;
-use crate::methods::color_split::spread;
 use crate::seam::{Feed, Job, JobId};
 
 /// The cells of a row set's rectangle in one batch of odd column sets.
@@ -41,7 +41,7 @@ impl OpenJob {
             _ => Arc::new(Parity::BOTH.map(|parity| piece.axis(parity))),
         };
         let mut tasks = Vec::new();
-        for row_set in piece.row_sets().filter(|&row_set| spread::may_have_solutions(row_set)) {
+        for row_set in piece.row_sets().filter(|&row_set| row_set.may_have_solutions()) {
             let reach = axes.each_ref().map(|axis| axis.reach(row_set));
             let batches = (0..reach[1].len).step_by(BATCH).map(|start| start..reach[1].len.min(start + BATCH));
             tasks.extend(batches.map(|batch| Task { row_set, reach, batch }));

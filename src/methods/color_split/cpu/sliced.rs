@@ -9,8 +9,8 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::family::{Entry, Limits, Unbuilt};
-use crate::methods::color_split::lines::members;
-use crate::methods::color_split::quarter::Quarter;
+use crate::methods::bulk::lines::members;
+use crate::methods::bulk::quarter::Quarter;
 use crate::simd::{Simd, ones};
 
 /// How placements are laid in lanes, which decides how their hits are counted.

@@ -11,7 +11,7 @@ use super::family::MAX_ROWS;
 use super::sliced::{Packing, Planes};
 use super::sparse::Scatter;
 use super::table::{BATCH, Table};
-use crate::methods::color_split::lines::members;
+use crate::methods::bulk::lines::members;
 use crate::simd::{Kernel, Simd};
 
 /// The width of a tile. More would push the pair tables out of the first-level cache.

@@ -13,8 +13,8 @@ use super::sliced::{Partner, Sliced};
 use super::streamed::Streamed;
 use super::table::{BATCH, Table};
 use super::tile::Workspace;
-use crate::methods::color_split::lines::Parity;
-use crate::methods::color_split::quarter::{Color, Quarter};
+use crate::methods::bulk::lines::Parity;
+use crate::methods::bulk::quarter::Color;
 use crate::methods::color_split::row_set::RowSet;
 use crate::simd::Simd;
 
@@ -83,7 +83,7 @@ impl<S: Simd> Worker<S> {
         stopped: &dyn Fn() -> bool,
     ) -> Result<(), (Unbuilt, Parity)> {
         let mut family = |color, parity: Parity| {
-            let quarter = Quarter::new(task.row_set, color, parity);
+            let quarter = task.row_set.quarter(color, parity);
             let key = FamilyKey { quarter, restriction: job.restriction, span: spans[parity as usize].clone() };
             self.family(&key, job, task.row_set, stopped).map_err(|reason| (reason, parity))
         };
@@ -97,7 +97,7 @@ impl<S: Simd> Worker<S> {
             };
             let stream = streamed.lists(block[1].start - spans[1].start..block[1].end - spans[1].start);
             table.reset(block[0].len(), block[1].len());
-            let quarter = Quarter::new(task.row_set, color, Parity::Odd);
+            let quarter = task.row_set.quarter(color, Parity::Odd);
             Join::new(self.simd, sliced, quarter, table, &mut self.workspace, stopped)
                 .run(stream, &mut self.levels)
                 .map_err(|Stopped| (Unbuilt::Stopped, Parity::Odd))?;
@@ -119,7 +119,7 @@ impl<S: Simd> Worker<S> {
             family::search(key, job.axes[key.quarter.columns as usize].sets(), limits, &mut self.entries)?;
             Ok(match key.quarter.columns {
                 Parity::Even => {
-                    let rows = Quarter::new(row_set, key.quarter.color, Parity::Odd).rows.count_ones();
+                    let rows = row_set.quarter(key.quarter.color, Parity::Odd).rows.count_ones();
                     let partner = Partner { rows, lists: job.axes[1].sets().len() };
                     Family::Sliced(Sliced::new(key.quarter, partner, &self.entries, lists, limits)?)
                 }

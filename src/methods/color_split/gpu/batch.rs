@@ -6,8 +6,8 @@ use super::capacity::Capacity;
 use super::lister::Placements;
 use super::search::Search;
 use super::tile::even_pins;
-use crate::methods::color_split::piece::Pins;
-use crate::methods::color_split::quarter::Quarter;
+use crate::methods::bulk::quarter::Quarter;
+use crate::methods::bulk::restriction::Pins;
 use crate::seam::JobId;
 
 /// The report has room for this many subtotals.

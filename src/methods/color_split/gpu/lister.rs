@@ -5,9 +5,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::methods::color_split::lines::{binomial, members, pack};
-use crate::methods::color_split::piece::Pins;
-use crate::methods::color_split::quarter::Quarter;
+use crate::methods::bulk::lines::{binomial, members, pack};
+use crate::methods::bulk::quarter::Quarter;
+use crate::methods::bulk::restriction::Pins;
 
 /// More rows make the table too large to build for each batch.
 const MOST_TAIL_ROWS: usize = 4;

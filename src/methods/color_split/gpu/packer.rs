@@ -11,8 +11,8 @@ use super::lister::{Lister, NoRoom, Ranks};
 use super::search::{LONGEST_SHALLOW_LIST, Phase, SHALLOW_DEPTH, block_bits};
 use super::tile::{Slice, even_pins};
 use super::weights::Weigher;
-use crate::methods::color_split::lines::{Parity, pack};
-use crate::methods::color_split::quarter::Quarter;
+use crate::methods::bulk::lines::{Parity, pack};
+use crate::methods::bulk::quarter::Quarter;
 
 /// What all packers of a run share.
 #[derive(Clone, Copy)]
@@ -89,7 +89,7 @@ impl<'a, 's> Packing<'a, 's> {
         };
         let members = (slice.members.iter())
             .map(|member| {
-                let sources = class.colors.map(|color| source(Quarter::new(member.row_set, color, Parity::Odd)));
+                let sources = class.colors.map(|color| source(member.row_set.quarter(color, Parity::Odd)));
                 (sources, Weigher::new(class, member))
             })
             .collect();
@@ -182,7 +182,7 @@ impl<'a, 's> Packing<'a, 's> {
             }
             let job = batch.shares.len() - 1;
             batch.shares[job].measure += lists as u128 * u128::from(self.slice.row_measure);
-            let route = |color| Route::new(Quarter::new(member.row_set, color, Parity::Even), &class.pins);
+            let route = |color| Route::new(member.row_set.quarter(color, Parity::Even), &class.pins);
             let [tally, lookup] = class.colors.map(route);
             while let Some(Pending { weights, lists, .. }) = pending.next_if(|pending| pending.member == index) {
                 let row = batch.rows.len() as u32;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::search::{Phase, Search, even_columns};
 use crate::board::Size;
+use crate::methods::bulk::lines::{Parity, members, white_count};
+use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::restriction::Pins;
 use crate::methods::color_split::axis::{Axis, Reach};
-use crate::methods::color_split::lines::{Parity, members, white_count};
-use crate::methods::color_split::piece::{Piece, Pins};
-use crate::methods::color_split::quarter::{Color, Quarter};
+use crate::methods::color_split::piece::Piece;
 use crate::methods::color_split::row_set::RowSet;
 use crate::seam::JobId;
 
@@ -130,7 +131,7 @@ impl Slice {
         }
         let size = self.class.size;
         let free_rows = |color: Color| -> Vec<u32> {
-            let rows = Quarter::new(self.members[0].row_set, color, Parity::Odd).row_order();
+            let rows = self.members[0].row_set.quarter(color, Parity::Odd).row_order();
             rows.into_iter().filter(|&row| self.pins.column(row).is_none()).collect()
         };
         let color =

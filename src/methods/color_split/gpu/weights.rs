@@ -3,8 +3,8 @@
 use super::lister::NoRoom;
 use super::search::cells_per_row;
 use super::tile::{Class, Member};
+use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::color_split::axis::Reach;
-use crate::methods::color_split::lines::{Parity, pack};
 
 /// All that tells two inner rows apart: the weight of their inner cells, and of the one or two on the edge.
 type Signature = [u32; 3];

@@ -3,9 +3,8 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::methods::color_split::lines::{Parity, Pattern, white_count};
+use crate::methods::bulk::lines::{Parity, Pattern, white_count};
 use crate::methods::color_split::row_set::{RowSet, chunk};
-use crate::methods::color_split::spread::may_have_solutions;
 
 /// For N = 1 to 32: the number of units, and a checksum of their text. Checkpoints depend on both.
 #[rustfmt::skip]
@@ -60,7 +59,7 @@ fn units_hold_each_row_set_once_and_keep_to_one_chunk() {
 fn the_spread_bound_only_rules_out_empty_row_sets() {
     let mut ruled_out = 0;
     for unit in (1..=14).flat_map(|n| units(&method(n))) {
-        for row_set in unit.row_sets().filter(|&row_set| !may_have_solutions(row_set)) {
+        for row_set in unit.row_sets().filter(|&row_set| !row_set.may_have_solutions()) {
             assert_eq!(reference(&unit.only(row_set)), 0, "{}", unit.only(row_set));
             ruled_out += 1;
         }
@@ -74,7 +73,7 @@ fn the_spread_bound_leaves_no_quarter_more_than_twelve_rows() {
         for odd_count in 0..=size.get() / 2 {
             let most = white_count(size, odd_count, Parity::Even).max(size.get() / 2 - odd_count);
             if most > 12 {
-                assert!(!Piece::new(size, Pattern::any(size), odd_count).row_sets().any(may_have_solutions));
+                assert!(!Piece::new(size, Pattern::any(size), odd_count).row_sets().any(RowSet::may_have_solutions));
             }
         }
     }

@@ -23,7 +23,7 @@ pub fn units(method: &ColorSplit) -> Vec<Piece> {
 }
 
 pub fn reference(piece: &Piece) -> u128 {
-    super::tally::subtotal(piece, &|| false).unwrap()
+    piece.reference(&|| false).unwrap()
 }
 
 /// The published non-zero sums of a board, by chunk.

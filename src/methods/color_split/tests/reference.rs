@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::*;
-use crate::methods::color_split::lines::Parity;
-use crate::methods::color_split::quarter::{Color, Quarter};
+use crate::methods::bulk::lines::Parity;
+use crate::methods::bulk::quarter::Color;
 
 #[test]
 fn reference_gives_the_published_totals() {
@@ -33,7 +33,7 @@ fn join_plainly(piece: &Piece) -> u128 {
         let family = |color, parity: Parity| {
             let sets = &axes[parity as usize].sets()[..reach[parity as usize].len];
             let mut lists = vec![Vec::new(); sets.len()];
-            let _ = Quarter::new(row_set, color, parity).for_each_placement(
+            let _ = row_set.quarter(color, parity).for_each_placement(
                 sets,
                 &piece.restriction.pins,
                 || ControlFlow::<()>::Continue(()),

@@ -10,9 +10,9 @@ use super::super::search::{Phase, Search, block_bits, cells_per_row, even_column
 use super::*;
 use crate::gpu::Failure;
 use crate::gpu::testing::{assert_portable, assert_same_layout, workgroup_bytes};
-use crate::methods::color_split::lines::Parity;
-use crate::methods::color_split::piece::Pins;
-use crate::methods::color_split::quarter::{Color, Quarter};
+use crate::methods::bulk::lines::Parity;
+use crate::methods::bulk::quarter::{Color, Quarter};
+use crate::methods::bulk::restriction::Pins;
 use crate::seam::{Feed, Job, JobId};
 
 #[test]

@@ -51,7 +51,7 @@ fn solve(engine: &mut GpuEngine, pieces: &[Piece]) -> Result<Vec<u128>> {
 }
 
 fn reference(pieces: &[Piece]) -> Vec<u128> {
-    pieces.iter().map(|piece| crate::methods::color_split::tally::subtotal(piece, &|| false).unwrap()).collect()
+    pieces.iter().map(|piece| piece.reference(&|| false).unwrap()).collect()
 }
 
 #[track_caller]

@@ -6,8 +6,7 @@
 use std::ops::ControlFlow;
 
 use super::lines::{Parity, center_first, complement, members, pack};
-use super::piece::Pins;
-use super::row_set::RowSet;
+use super::restriction::Pins;
 use crate::board::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,10 +50,9 @@ pub struct Placement {
 }
 
 impl Quarter {
-    pub fn new(row_set: RowSet, color: Color, columns: Parity) -> Self {
-        let size = row_set.size();
+    pub fn new(size: Size, white_rows: u32, color: Color, columns: Parity) -> Self {
         let parity = if columns as u32 == color as u32 { Parity::Even } else { Parity::Odd };
-        Self { size, color, rows: color.lines(size, row_set.rows()) & parity.lines(size), columns }
+        Self { size, color, rows: color.lines(size, white_rows) & parity.lines(size), columns }
     }
 
     /// Central rows attack the most, so they prune best when they come first.

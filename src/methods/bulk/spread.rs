@@ -7,13 +7,12 @@
 
 use super::lines::members;
 use super::quarter::Color;
-use super::row_set::RowSet;
+use crate::board::Size;
 
 /// False only if every term of the row set is 0.
-pub fn may_have_solutions(row_set: RowSet) -> bool {
-    let size = row_set.size();
+pub fn may_have_solutions(size: Size, white_rows: u32) -> bool {
     Color::BOTH.into_iter().all(|color| {
-        let rows = color.lines(size, row_set.rows());
+        let rows = color.lines(size, white_rows);
         let queens = rows.count_ones();
         // No columns spread more than the outermost ones.
         let columns = (0..queens).map(|index| if index % 2 == 0 { index / 2 } else { size.get() - 1 - index / 2 });

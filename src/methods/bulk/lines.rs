@@ -57,6 +57,11 @@ pub fn pack(set: u32, parity: Parity) -> u16 {
     bits as u16
 }
 
+/// The columns that give the queen of a row its color.
+pub fn parity_in_row(white_rows: u32, row: u32) -> Parity {
+    if (white_rows >> row ^ row) & 1 == 1 { Parity::Even } else { Parity::Odd }
+}
+
 /// How many lines of a parity white has when it has `odd_count` odd ones.
 pub fn white_count(size: Size, odd_count: u32, parity: Parity) -> u32 {
     match parity {
@@ -83,6 +88,22 @@ impl Pattern {
 
     pub fn exactly(set: u32) -> Self {
         Self { white: set, open: 0 }
+    }
+
+    /// A letter for each line from 0 on: `w` for white, `b` for black and `x` for either.
+    pub fn text(self, size: Size) -> String {
+        let letter = |line: u32| match (self.open >> line & 1, self.white >> line & 1) {
+            (1, _) => 'x',
+            (_, 1) => 'w',
+            _ => 'b',
+        };
+        (0..size.get()).map(letter).collect()
+    }
+
+    pub fn parse(size: Size, text: &str) -> Option<Self> {
+        let lines = |letter| text.bytes().rev().fold(0, |set: u32, byte| set << 1 | u32::from(byte == letter));
+        (text.len() == size.get() as usize && text.bytes().all(|byte| b"wbx".contains(&byte)))
+            .then(|| Self { white: lines(b'w'), open: lines(b'x') })
     }
 
     /// Whether `set` agrees with the pattern on these lines.

@@ -1,0 +1,10 @@
+//! What the two bulk methods, color split and necklace, have in common.
+//!
+//! Both count the white and the black queens apart. `docs/color-split.md` has the terms.
+
+pub mod lines;
+pub mod quarter;
+pub mod reference;
+pub mod restriction;
+pub mod solution;
+pub mod spread;
