@@ -1,11 +1,11 @@
 // Counts the completions of work items by iterative backtracking on bitboards.
 //
-// Lanes are persistent: each takes the next item from a ring buffer whenever it finishes one, stops
+// Lanes are persistent: each takes the next item from the inbox whenever it finishes one, stops
 // when the step budget is spent, and resumes from `lanes` in the next dispatch. Every pass of the
 // search loop places a queen, so the lanes of a wave stay together. The row to fill next is the
 // one with the fewest free squares among the next SCANNED rows of the item's own order.
 //
-// The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and RING_CAPACITY, and either
+// The host puts before this text: the constants WORKGROUP_SIZE and DEPTH, and either
 // `one_word.wgsl` or `two_words.wgsl`. Those hold the diagonals and the stack, which is in workgroup
 // memory at level * WORKGROUP_SIZE + lane, so that neighbouring lanes never share a bank. It keeps
 // only nodes with squares left to try. `control.argument` is the number of items uploaded so far.
@@ -27,8 +27,8 @@ const STEPS = 1u;
 const FIRST_SLOT = 3u;
 const SLOT_WORDS = 3u;
 
-// Twin of `carry_chain::gpu::item::Item`, which explains the packing.
-struct Item {
+// Twin of `carry_chain::gpu::item::PackedItem`, which explains the packing.
+struct PackedItem {
     diagonals: vec4<u32>,
     closed_columns: u32,
     window: u32,
@@ -46,7 +46,7 @@ struct Node {
     spent: u32,
 }
 
-// A zeroed lane is NEW. A WAITING one has claimed a place in the ring that is not yet filled.
+// A zeroed lane is NEW. A WAITING one has claimed a place in the inbox that is not yet filled.
 const NEW = 0u;
 const WAITING = 1u;
 const SEARCHING = 2u;
@@ -61,7 +61,7 @@ struct Lane {
     stack: array<Node, DEPTH>,
 }
 
-@group(0) @binding(2) var<storage, read> ring: array<Item>;
+@group(0) @binding(2) var<storage, read> inbox: array<PackedItem>;
 @group(0) @binding(3) var<storage, read_write> claims: atomic<u32>;
 @group(0) @binding(4) var<storage, read_write> lanes: array<Lane>;
 
@@ -149,7 +149,7 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
                 steps -= passes_left;
                 break;
             }
-            let item = ring[claim % RING_CAPACITY];
+            let item = inbox[claim & (arrayLength(&inbox) - 1u)];
             status = SEARCHING;
             items_taken++;
             later_rows = item.later_rows;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::context::one_at_a_time;
 use crate::error::{Error, Result};
 
 /// A graphics API that can run the shaders.
@@ -98,12 +99,13 @@ impl Adapter {
 /// All adapters of one backend, best first: a card appears once per backend, and twin cards have
 /// equal IDs, so lists from several backends could not be merged. With no backend given here or in
 /// `WGPU_BACKEND`, it is the first that has a hardware GPU, else the first that has any adapter.
-pub fn adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
+pub async fn find_adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
     if let Some(backend) = backend.map_or_else(Backend::from_env, |given| Ok(Some(given)))? {
-        return Ok(adapters_of(backend));
+        return Ok(adapters_of(backend, &instance(backend)).await);
     }
     let mut software = Vec::new();
-    for found in Backend::BY_PREFERENCE.into_iter().map(adapters_of) {
+    for backend in Backend::BY_PREFERENCE {
+        let found = adapters_of(backend, &instance(backend)).await;
         if found.iter().any(Adapter::is_hardware) {
             return Ok(found);
         }
@@ -114,19 +116,28 @@ pub fn adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
     Ok(software)
 }
 
-fn adapters_of(backend: Backend) -> Vec<Adapter> {
+/// [`find_adapters`] for a caller that may block.
+pub fn adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
+    pollster::block_on(find_adapters(backend))
+}
+
+pub(super) fn instance(backend: Backend) -> wgpu::Instance {
     let backends = match backend {
         Backend::Vulkan => wgpu::Backends::VULKAN,
         Backend::Metal => wgpu::Backends::METAL,
         Backend::Dx12 => wgpu::Backends::DX12,
     };
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+    let descriptor = wgpu::InstanceDescriptor {
         backends,
         // Data-center cards and older drivers often lack a conformance stamp; `verify` judges them.
         flags: wgpu::InstanceFlags::ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER.with_env(),
         ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
-    });
-    let handles = pollster::block_on(instance.enumerate_adapters(backends));
+    };
+    one_at_a_time(|| wgpu::Instance::new(descriptor))
+}
+
+pub(super) async fn adapters_of(backend: Backend, instance: &wgpu::Instance) -> Vec<Adapter> {
+    let handles = one_at_a_time(|| instance.enumerate_adapters(wgpu::Backends::all())).await;
     let mut found: Vec<_> = handles.into_iter().map(|handle| describe(handle, backend)).collect();
     found.sort_by_key(|adapter| adapter.kind);
     // Two Vulkan drivers for one card, such as RADV and AMDVLK, list it twice at one address.

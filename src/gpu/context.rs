@@ -1,7 +1,9 @@
 //! An open device: buffers, shaders, and the many ways in which wgpu reports a failure.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use wgpu::BufferUsages;
 
 use super::{Adapter, AdapterKind};
 use crate::error::{Error, Result};
@@ -10,6 +12,15 @@ use crate::seam::settings::GpuSettings;
 /// A kernel's whole source: the report prelude, then its own text.
 pub fn with_prelude(source: &str) -> String {
     format!("{}\n{source}", include_str!("../../shaders/report.wgsl"))
+}
+
+/// Keeps a driver's set-up work to one thread at a time. NVIDIA's Windows driver crashes if several open devices or
+/// compile at once, and Mesa's loader if several make instances. Natively, wgpu does that work in the call itself
+/// and returns a future that is ready, so the lock is never held across an await.
+pub(super) fn one_at_a_time<T>(call: impl FnOnce() -> T) -> T {
+    static DRIVER: Mutex<()> = Mutex::new(());
+    let _turn = DRIVER.lock().unwrap_or_else(PoisonError::into_inner);
+    call()
 }
 
 /// A compiled entry point.
@@ -28,19 +39,23 @@ pub struct Gpu {
     pub(super) name: String,
     #[cfg(feature = "faults")]
     pub(super) fault: Option<super::Fault>,
+    /// Calls of [`Self::try_allocate`] so far, by which a fault finds its turn.
+    #[cfg(feature = "faults")]
+    pub(super) allocations: Arc<std::sync::atomic::AtomicU32>,
     /// The first thing that went wrong. wgpu reports it through callbacks, not return values.
     failure: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
     /// Opens the adapter with all the limits that it offers; read them from `device.limits()`.
-    pub fn open(adapter: &Adapter, settings: &GpuSettings) -> Result<Self> {
+    pub async fn open(adapter: &Adapter, settings: &GpuSettings) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: adapter.handle.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.handle.request_device(&descriptor))
+        let (device, queue) = one_at_a_time(|| adapter.handle.request_device(&descriptor))
+            .await
             .map_err(|error| Error::Device(format!("cannot open {}: {error}", adapter.name)))?;
         let failure = Arc::new(OnceLock::new());
         let (on_loss, on_error) = (Arc::clone(&failure), Arc::clone(&failure));
@@ -58,6 +73,8 @@ impl Gpu {
             name: adapter.name.clone(),
             #[cfg(feature = "faults")]
             fault: super::Fault::asked_for(settings)?,
+            #[cfg(feature = "faults")]
+            allocations: Arc::default(),
             failure,
         })
     }
@@ -66,7 +83,7 @@ impl Gpu {
     pub fn compile(&self, source: &str, entry: &str, workgroup_size: u32) -> Result<Kernel> {
         #[cfg(feature = "faults")]
         let source = &*super::Fault::tamper_with(self.fault, source);
-        self.guard(|| {
+        let compile = || {
             let descriptor =
                 wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
             let checks = wgpu::ShaderRuntimeChecks::all(self.settings.shader_checks);
@@ -85,15 +102,41 @@ impl Gpu {
                 cache: None,
             });
             Kernel { pipeline, workgroup_size }
-        })
+        };
+        self.guard(|| one_at_a_time(compile))
     }
 
-    /// A zeroed storage buffer that the host can write and clear.
+    /// Runs `allocate`, which makes buffers and must not use them yet. `None` if there was no memory for one of
+    /// them, which anywhere else is the end of the device.
+    pub async fn try_allocate<T>(&self, allocate: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let buffers = allocate();
+        let fits = scope.pop().await.is_none();
+        #[cfg(feature = "faults")]
+        let fits = fits && !super::Fault::refuses_allocation(self);
+        Ok(fits.then_some(buffers?))
+    }
+
+    /// Tries to allocate for each of ever smaller plans, and returns the first that works, with its buffers.
+    pub async fn first_that_fits<Plan, T>(
+        &self,
+        plans: impl IntoIterator<Item = Plan>,
+        mut allocate: impl FnMut(&Plan) -> Result<T>,
+    ) -> Result<(Plan, T)> {
+        for plan in plans {
+            if let Some(buffers) = self.try_allocate(|| allocate(&plan)).await? {
+                return Ok((plan, buffers));
+            }
+        }
+        Err(Error::Device(format!("{} has too little free memory for even the smallest buffers", self.name)))
+    }
+
+    /// A zeroed storage buffer that the host can write, clear and copy.
     pub fn storage(&self, label: &str, bytes: u64) -> Result<wgpu::Buffer> {
-        self.buffer(label, bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST)
+        self.buffer(label, bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
     }
 
-    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+    pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         self.guard(|| self.device.create_buffer(&descriptor))
     }

@@ -1,18 +1,18 @@
 //! Overlapped submissions, each answered by a report whose token was checked.
 
 use std::collections::VecDeque;
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::BufferUsages;
 
-use super::{AdapterKind, Failure, Gpu, Kernel, Pacer, receipt};
+use super::lanes::Timing;
+use super::waiter::Waiter;
+use super::{AdapterKind, Failure, Gpu, Kernel, Lanes, Pacer, receipt};
 use crate::error::Result;
 
 /// One submission runs while the host reads the last and prepares the next.
 const IN_FLIGHT: usize = 2;
-/// A submission aims at 30 ms, so one that takes this long has hung.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Twin of `Control` in `shaders/report.wgsl`.
 #[repr(C)]
@@ -34,19 +34,22 @@ pub struct Report<T> {
 }
 
 impl<T> Report<T> {
+    /// Words past [`Recorder::report_words`] are zero, or the token would not have been right.
     pub fn word(&self, index: usize) -> u32 {
-        self.words[index]
+        self.words.get(index).copied().unwrap_or(0)
     }
 
     /// A number made by `report_add_wide`.
     pub fn wide(&self, index: usize) -> u64 {
-        u64::from(self.words[index]) | u64::from(self.words[index + 1]) << 32
+        u64::from(self.word(index)) | u64::from(self.word(index + 1)) << 32
     }
 }
 
 /// Records the passes of one submission, and counts the invocations that must sign off.
 pub struct Recorder {
     pub encoder: wgpu::CommandEncoder,
+    /// How many words of the report to read back. Lower it if the passes add only to the first ones.
+    pub report_words: usize,
     invocations: u32,
     /// Workgroups to leave out of each pass: none, but for an injected fault.
     dropped: u32,
@@ -67,16 +70,19 @@ struct Submission<T> {
     number: u32,
     control: Control,
     invocations: u32,
+    report_bytes: u64,
     index: Option<wgpu::SubmissionIndex>,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    mapped: flume::Receiver<Result<(), wgpu::BufferAsyncError>>,
     sent: Instant,
 }
 
 pub struct Dispatcher<T> {
     pub pacer: Pacer,
     gpu: Gpu,
+    waiter: Waiter,
     control: wgpu::Buffer,
     report: wgpu::Buffer,
+    report_words: usize,
     readbacks: Vec<wgpu::Buffer>,
     in_flight: VecDeque<Submission<T>>,
     submitted: u32,
@@ -86,9 +92,8 @@ pub struct Dispatcher<T> {
 impl<T> Dispatcher<T> {
     /// For kernels that add to `report_words` words.
     pub fn new(gpu: &Gpu, report_words: usize) -> Result<Self> {
-        let bytes = 4 * (1 + report_words as u64);
+        let bytes = report_bytes(report_words);
         let readback = |_| gpu.buffer("readback", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        let report_usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let ceiling = if gpu.kind == AdapterKind::Software { Pacer::SOFTWARE_CEILING } else { Pacer::MAX_BUDGET };
         Ok(Self {
             pacer: Pacer::new(ceiling, gpu.settings.step_budget),
@@ -97,11 +102,13 @@ impl<T> Dispatcher<T> {
                 size_of::<Control>() as u64,
                 BufferUsages::UNIFORM | BufferUsages::COPY_DST,
             )?,
-            report: gpu.buffer("report", bytes, report_usage)?,
+            report: gpu.storage("report", bytes)?,
             readbacks: (0..IN_FLIGHT).map(readback).collect::<Result<_>>()?,
+            report_words,
             in_flight: VecDeque::new(),
             submitted: 0,
             last_done: Instant::now(),
+            waiter: Waiter::new(gpu.settings.runtime)?,
             gpu: gpu.clone(),
         })
     }
@@ -134,27 +141,29 @@ impl<T> Dispatcher<T> {
         let control = Control { nonce: receipt::nonce(number), rounds: 2, step_budget: self.pacer.budget(), argument };
         self.gpu.write(&self.control, 0, &[control])?;
         let readback = &self.readbacks[number as usize % IN_FLIGHT];
-        let (on_mapped, mapped) = mpsc::channel();
-        let (index, invocations) = self.gpu.guard(|| {
-            let (dropped, copied) = (0, self.report.size());
+        let (on_mapped, mapped) = flume::bounded(1);
+        let (index, invocations, report_bytes) = self.gpu.guard(|| {
+            let (dropped, copied) = (0, u64::MAX);
             #[cfg(feature = "faults")]
             let (dropped, copied) = super::Fault::strike(&self.gpu, number, dropped, copied);
             let encoder = self.gpu.device.create_command_encoder(&Default::default());
-            let mut recorder = Recorder { encoder, invocations: 0, dropped };
+            let mut recorder = Recorder { encoder, report_words: self.report_words, invocations: 0, dropped };
             recorder.encoder.clear_buffer(&self.report, 0, None);
             record(&mut recorder);
-            recorder.encoder.copy_buffer_to_buffer(&self.report, 0, readback, 0, copied);
-            recorder.encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, .., move |result| {
+            let bytes = report_bytes(recorder.report_words);
+            recorder.encoder.copy_buffer_to_buffer(&self.report, 0, readback, 0, bytes.min(copied));
+            recorder.encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, ..bytes, move |result| {
                 // Nobody listens if the run has ended in the meantime.
                 let _ = on_mapped.send(result);
             });
-            (self.gpu.queue.submit([recorder.encoder.finish()]), recorder.invocations)
+            (self.gpu.queue.submit([recorder.encoder.finish()]), recorder.invocations, bytes)
         })?;
         self.in_flight.push_back(Submission {
             note,
             number,
             control,
             invocations,
+            report_bytes,
             index,
             mapped,
             sent: Instant::now(),
@@ -163,10 +172,9 @@ impl<T> Dispatcher<T> {
     }
 
     /// Waits for the oldest submission. After [`Failure::LostWork`], all state on the GPU is suspect.
-    pub fn collect(&mut self) -> Result<Report<T>, Failure> {
-        let submission = self.in_flight.pop_front().expect("a submission is in flight");
+    pub async fn collect(&mut self) -> Result<Report<T>, Failure> {
         let asked = Instant::now();
-        let mut words = self.read_back(&submission)?;
+        let (submission, mut words) = self.read_back().await?;
         let done = Instant::now();
         let elapsed = done - submission.sent.max(self.last_done);
         self.last_done = done;
@@ -187,26 +195,43 @@ impl<T> Dispatcher<T> {
         }
     }
 
+    /// Like [`Self::pace`], for a submission that ran `lanes_run` lanes. It may raise `lanes`.
+    pub fn tune(&mut self, lanes: &mut Lanes, report: &Report<T>, lanes_run: u32, load: f64) {
+        // One that left before the lanes grew would set a budget that is too long for them.
+        if let Some(elapsed) = report.elapsed.filter(|_| lanes_run == lanes.count()) {
+            self.pace(report, load);
+            lanes.observe(Timing { step_budget: report.step_budget, load, elapsed }, &mut self.pacer);
+        }
+    }
+
     /// Waits out and drops what a stopped or failed attempt left in flight.
-    pub fn discard(&mut self) -> Result<()> {
-        while let Some(submission) = self.in_flight.pop_front() {
-            self.read_back(&submission)?;
+    pub async fn discard(&mut self) -> Result<()> {
+        while !self.is_idle() {
+            self.read_back().await?;
         }
         Ok(())
     }
 
-    fn read_back(&self, submission: &Submission<T>) -> Result<Vec<u32>> {
-        let gpu = &self.gpu;
-        let wait = wgpu::PollType::Wait { submission_index: submission.index.clone(), timeout: Some(PATIENCE) };
-        gpu.guard(|| gpu.device.poll(wait))?.map_err(|error| gpu.fail(&error.to_string()))?;
-        if !matches!(submission.mapped.recv_timeout(PATIENCE), Ok(Ok(()))) {
+    /// The oldest submission stays in flight until it is read, in case the engine's future is dropped meanwhile.
+    async fn read_back(&mut self) -> Result<(Submission<T>, Vec<u32>)> {
+        let (gpu, submission) = (&self.gpu, self.in_flight.front().expect("a submission is in flight"));
+        self.waiter.see_through(gpu, submission.index.clone()).await?;
+        if !matches!(submission.mapped.recv_async().await, Ok(Ok(()))) {
             return Err(gpu.fail("the device was lost before its results were read"));
         }
         let readback = &self.readbacks[submission.number as usize % IN_FLIGHT];
-        let words = gpu.guard(|| readback.get_mapped_range(..).map(|bytes| bytemuck::cast_slice(&bytes).to_vec()))?;
+        let words = gpu.guard(|| {
+            readback.get_mapped_range(..submission.report_bytes).map(|bytes| bytemuck::cast_slice(&bytes).to_vec())
+        })?;
         gpu.guard(|| readback.unmap())?;
-        words.map_err(|error| gpu.fail(&error.to_string()))
+        let words = words.map_err(|error| gpu.fail(&error.to_string()))?;
+        Ok((self.in_flight.pop_front().expect("it was there above"), words))
     }
+}
+
+/// The token comes before the words.
+fn report_bytes(words: usize) -> u64 {
+    4 * (1 + words as u64)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::atomic::Ordering;
 
 use super::Gpu;
 use crate::error::Error;
@@ -23,6 +24,8 @@ pub enum FaultKind {
     Miscount,
     /// Carry chain's lanes drop their items between dispatches.
     Forgetful,
+    /// An allocation that may fail does. Its number counts those, and not dispatches.
+    NoMemory,
 }
 
 /// Written as `stale`, which strikes every dispatch, or `stale@3`, which strikes the fourth.
@@ -39,9 +42,9 @@ impl Fault {
 
     /// Changes how many workgroups submission `number` drops and how many report bytes it copies.
     pub(super) fn strike(gpu: &Gpu, number: u32, dropped: u32, copied: u64) -> (u32, u64) {
-        let due = gpu.fault.filter(|fault| fault.dispatches().contains(&number));
+        let due = gpu.fault.filter(|fault| fault.turns().contains(&number));
         match due.map(|fault| fault.kind) {
-            None | Some(FaultKind::Miscount | FaultKind::Forgetful) => (dropped, copied),
+            None | Some(FaultKind::Miscount | FaultKind::Forgetful | FaultKind::NoMemory) => (dropped, copied),
             Some(FaultKind::Nothing) => (u32::MAX, copied),
             Some(FaultKind::Short) => (1, copied),
             Some(FaultKind::Stale) => (dropped, 0),
@@ -51,6 +54,11 @@ impl Fault {
                 (dropped, copied)
             }
         }
+    }
+
+    pub(super) fn refuses_allocation(gpu: &Gpu) -> bool {
+        let number = gpu.allocations.fetch_add(1, Ordering::Relaxed);
+        gpu.fault.is_some_and(|fault| fault.kind == FaultKind::NoMemory && fault.turns().contains(&number))
     }
 
     pub(super) fn tamper_with(fault: Option<Self>, source: &str) -> Cow<'_, str> {
@@ -66,7 +74,7 @@ impl Fault {
         source.replace(honest, faulty).into()
     }
 
-    fn dispatches(self) -> Range<u32> {
+    fn turns(self) -> Range<u32> {
         self.only_at.map_or(0..u32::MAX, |number| number..number + 1)
     }
 }
@@ -85,6 +93,7 @@ impl FromStr for Fault {
             "lost" => FaultKind::Lost,
             "miscount" => FaultKind::Miscount,
             "forgetful" => FaultKind::Forgetful,
+            "no-memory" => FaultKind::NoMemory,
             _ => return Err(unknown()),
         };
         Ok(Self { kind, only_at: number.map(str::parse).transpose().map_err(|_| unknown())? })

@@ -1,23 +1,31 @@
 //! Adapters, paced dispatches and completion tokens. Nothing here knows about queens.
 //!
 //! An engine opens a [`Gpu`], compiles a kernel that starts with `shaders/report.wgsl`, and sends
-//! every submission through a [`Dispatcher`], inside [`Retries::run`].
+//! every submission through a [`Dispatcher`], inside [`Retries::run`]. A [`Crew`] of producers prepares its batches,
+//! and [`Lanes`] finds how many lanes fill the card.
+//!
+//! Whatever waits here is awaited. Threads appear only in `producers.rs` and `waiter.rs`, and an event loop needs none.
 
 mod adapter;
 mod context;
 mod dispatcher;
 #[cfg(feature = "faults")]
 mod fault;
+mod lanes;
 mod pacer;
+mod producers;
 mod receipt;
 mod retry;
 #[cfg(test)]
 pub(crate) mod testing;
+mod waiter;
 
 pub use adapter::{Adapter, AdapterKind, Backend, adapters};
 pub use context::{Gpu, Kernel, with_prelude};
 pub use dispatcher::{Dispatcher, Report};
 #[cfg(feature = "faults")]
 pub use fault::Fault;
+pub use lanes::Lanes;
 pub use pacer::Pacer;
+pub use producers::{Batches, Crew, Producer, Supply};
 pub use retry::{Failure, Retries};

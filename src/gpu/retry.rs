@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use futures_timer::Delay;
+use web_time::Instant;
 
 use super::Gpu;
 use crate::error::{Breakdown, Error, Result};
@@ -35,19 +38,20 @@ pub struct Retries(VecDeque<Instant>);
 impl Retries {
     /// Calls `attempt` until it ends well. Each attempt must reset the GPU's state, and gets the
     /// jobs that the last one left open before any new ones.
-    pub fn run<P: Clone + Send>(
+    pub async fn run<P: Clone + Send>(
         &mut self,
         gpu: &Gpu,
         feed: &dyn Feed<P>,
-        mut attempt: impl FnMut(&dyn Feed<P>) -> Result<(), Failure>,
+        mut attempt: impl AsyncFnMut(&dyn Feed<P>) -> Result<(), Failure>,
     ) -> Result<()> {
         let replay = Replay { feed, open: Mutex::default(), again: Mutex::default() };
         loop {
-            match attempt(&replay) {
+            match attempt(&replay).await {
                 Ok(()) => return Ok(()),
                 Err(Failure::Fatal(error)) => return Err(error),
                 Err(Failure::LostWork) => self.allow_another(gpu)?,
             }
+            Delay::new(PAUSE).await;
             *replay.again.lock().unwrap() = replay.open.lock().unwrap().clone();
         }
     }
@@ -61,7 +65,6 @@ impl Retries {
                 Breakdown::LostWork { device, times, budget_is_forced: gpu.settings.step_budget.is_some() }.into()
             );
         }
-        std::thread::sleep(PAUSE);
         Ok(())
     }
 }

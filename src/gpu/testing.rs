@@ -1,19 +1,68 @@
 //! What the tests of every kernel need.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::{Adapter, adapters};
+use super::adapter::{adapters_of, instance};
+use super::{Adapter, Gpu, adapters};
+use crate::seam::settings::GpuSettings;
 
 /// The adapter to test on. Having none fails the test, unless `NQUEENS_SKIP_GPU_TESTS` is set.
 pub fn adapter() -> Option<Adapter> {
     if std::env::var_os("NQUEENS_SKIP_GPU_TESTS").is_some() {
         return None;
     }
-    // One instance for all tests: Mesa's loader does not like being set up from many threads.
     static BEST: std::sync::OnceLock<Option<Adapter>> = std::sync::OnceLock::new();
     let best = BEST.get_or_init(|| adapters(None).unwrap().into_iter().next()).clone();
     Some(best.expect("no GPU adapter: run scripts/test, or set NQUEENS_SKIP_GPU_TESTS=1"))
+}
+
+pub fn open(settings: &GpuSettings) -> Option<Gpu> {
+    Some(pollster::block_on(Gpu::open(&adapter()?, settings)).unwrap())
+}
+
+/// Runs a future as a browser does: on one thread, which turns to the device only while the future awaits.
+/// So a future that blocks on a callback hangs, and one that polls the device by itself gives it no turn.
+pub struct EventLoop {
+    pub adapter: Adapter,
+    /// Its own, so that it polls no other test's devices.
+    instance: wgpu::Instance,
+}
+
+#[derive(Default)]
+struct Woken(AtomicBool);
+
+impl Wake for Woken {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl EventLoop {
+    pub fn new() -> Option<Self> {
+        let backend = adapter()?.backend;
+        let instance = instance(backend);
+        Some(Self { adapter: pollster::block_on(adapters_of(backend, &instance)).remove(0), instance })
+    }
+
+    /// The future's output, and how many turns it gave the device. It may await nothing else.
+    pub fn run<T>(&self, future: impl Future<Output = T>) -> (T, u32) {
+        let (mut future, woken, mut turns) = (std::pin::pin!(future), Arc::new(Woken::default()), 0);
+        let waker = Waker::from(Arc::clone(&woken));
+        loop {
+            if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(&waker)) {
+                return (output, turns);
+            }
+            assert!(!woken.0.load(Ordering::Relaxed), "it spins, or has another thread");
+            self.instance.poll_all(true);
+            assert!(woken.0.swap(false, Ordering::Relaxed), "it awaits something other than the device");
+            turns += 1;
+        }
+    }
 }
 
 pub fn parse(source: &str) -> naga::Module {

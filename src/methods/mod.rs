@@ -3,6 +3,8 @@
 mod bulk;
 pub mod carry_chain;
 pub mod color_split;
+#[cfg(test)]
+mod event_loop_tests;
 mod list;
 pub mod reference;
 pub mod symmetric;

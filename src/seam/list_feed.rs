@@ -21,9 +21,18 @@ pub fn solve_counting_steps<P: Clone + Sync>(
     pieces: &[P],
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> Result<(Vec<u128>, u64)> {
+    pollster::block_on(solve_awaiting(engine, pieces, stopped))
+}
+
+/// [`solve_counting_steps`] for a caller that must not block.
+pub async fn solve_awaiting<P: Clone + Sync>(
+    engine: &mut dyn Engine<P>,
+    pieces: &[P],
+    stopped: &(dyn Fn() -> bool + Sync),
+) -> Result<(Vec<u128>, u64)> {
     let subtotals = Mutex::new(vec![None; pieces.len()]);
     let feed = ListFeed { pieces, taken: AtomicUsize::new(0), subtotals, steps: AtomicU64::new(0), stopped };
-    pollster::block_on(engine.run(&feed))?;
+    engine.run(&feed).await?;
     match feed.subtotals.into_inner().unwrap().into_iter().collect() {
         Some(subtotals) => Ok((subtotals, feed.steps.into_inner())),
         None if stopped() => Err(Error::Cancelled),

@@ -32,9 +32,22 @@ pub struct GpuSettings {
     pub step_budget: Option<u32>,
     /// Keeps the bounds checks and loop counters that the shader compiler adds.
     pub shader_checks: bool,
+    pub(crate) runtime: Runtime,
     /// Spelled as `NQUEENS_FAULT` is, which it takes the place of.
     #[cfg(feature = "faults")]
     pub(crate) fault: Option<String>,
+}
+
+/// What a GPU engine may count on from its surroundings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Runtime {
+    /// It can start threads, which prepare its work and wait for its device.
+    #[cfg_attr(not(target_family = "wasm"), default)]
+    #[cfg_attr(target_family = "wasm", allow(dead_code))]
+    Threads,
+    /// One thread does everything, and polls the device whenever the engine awaits, as a browser does.
+    #[cfg_attr(target_family = "wasm", default)]
+    EventLoop,
 }
 
 impl GpuSettings {

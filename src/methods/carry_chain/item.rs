@@ -77,6 +77,11 @@ impl Subdivider {
         ControlFlow::Continue(())
     }
 
+    /// Goes on with the item whose [`Self::split`] was broken off, if there is one.
+    pub fn resume(&mut self, take: impl FnMut(Item, f64) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.pending.pop().map_or(ControlFlow::Continue(()), |(item, share)| self.split(item, share, take))
+    }
+
     fn branch(&mut self, item: Item, share: f64) {
         let first = self.pending.len();
         self.pending.extend(item.children(self.size).map(|child| (child, share)));

@@ -40,17 +40,19 @@ impl fmt::Display for Piece {
     }
 }
 
-enum Units {
+#[derive(Clone)]
+enum UnitSource {
     /// Unit `u` of `count` is every `count`-th triple from `u` on.
     Rings { splitter: Splitter, count: u32 },
     /// One item each, where there is no symmetry to use.
     Items(Vec<Item>),
 }
 
+#[derive(Clone)]
 pub struct CarryChain {
     size: Size,
     layout: Layout,
-    units: Units,
+    units: UnitSource,
 }
 
 impl CarryChain {
@@ -66,18 +68,18 @@ impl CarryChain {
         }
         // Mixed, the units done so far say how long the rest will take.
         Rng::with_seed(0).shuffle(&mut items);
-        Self { size, layout: Layout::new(size, 0), units: Units::Items(items) }
+        Self { size, layout: Layout::new(size, 0), units: UnitSource::Items(items) }
     }
 
     fn items<'p>(&self, piece: &'p Piece) -> Cow<'p, [Item]> {
         match (piece, &self.units) {
             (Piece::Items(items), _) => items.into(),
-            (Piece::Rings(triples), Units::Rings { splitter, .. }) => {
+            (Piece::Rings(triples), UnitSource::Rings { splitter, .. }) => {
                 let mut items = Vec::new();
                 splitter.split(*triples, |item| items.push(item));
                 items.into()
             }
-            (Piece::Rings(_), Units::Items(_)) => unreachable!("only a splitter makes pieces of rings"),
+            (Piece::Rings(_), UnitSource::Items(_)) => unreachable!("only a splitter makes pieces of rings"),
         }
     }
 
@@ -101,7 +103,7 @@ impl Method for CarryChain {
         }
         let splitter = Splitter::new(size);
         let count = splitter.unit_count();
-        Self { size, layout: Layout::new(size, 2), units: Units::Rings { splitter, count } }
+        Self { size, layout: Layout::new(size, 2), units: UnitSource::Rings { splitter, count } }
     }
 
     fn completing(size: Size, position: Position) -> Option<Self> {
@@ -114,15 +116,15 @@ impl Method for CarryChain {
 
     fn unit_count(&self) -> u32 {
         match &self.units {
-            Units::Rings { count, .. } => *count,
-            Units::Items(items) => items.len() as u32,
+            UnitSource::Rings { count, .. } => *count,
+            UnitSource::Items(items) => items.len() as u32,
         }
     }
 
     fn unit(&self, unit: u32) -> Piece {
         match &self.units {
-            Units::Rings { count, .. } => Piece::Rings(Triples { first: unit.into(), stride: (*count).into() }),
-            Units::Items(items) => Piece::Items(vec![items[unit as usize]]),
+            UnitSource::Rings { count, .. } => Piece::Rings(Triples { first: unit.into(), stride: (*count).into() }),
+            UnitSource::Items(items) => Piece::Items(vec![items[unit as usize]]),
         }
     }
 
@@ -146,7 +148,7 @@ impl Method for CarryChain {
 
     fn parse_piece(&self, text: &str) -> Result<Piece> {
         let all = self.size.all_lines();
-        let lines = if matches!(self.units, Units::Rings { .. }) { all >> 2 & all << 2 } else { all };
+        let lines = if matches!(self.units, UnitSource::Rings { .. }) { all >> 2 & all << 2 } else { all };
         let fits = |item: &Item| (item.position.open_rows | item.position.open_columns) & !lines == 0;
         let items = text.split(',').map(|item| Item::parse(item).filter(fits)).collect::<Option<_>>();
         items.map(Piece::Items).ok_or_else(|| {
@@ -179,6 +181,6 @@ impl Engines for CarryChain {
     }
 
     async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Ok(Box::new(gpu::GpuEngine::new(self, adapter, settings)?))
+        Ok(Box::new(gpu::GpuEngine::new(self, adapter, settings).await?))
     }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::item::{Item, MAX_KERNEL_ROWS};
-use super::{CarryChain, Piece, Triples, Units};
+use super::{CarryChain, Piece, Triples, UnitSource};
 use crate::seam::{Method, Stratum};
 
 /// Sampled items keep this many open rows: a few milliseconds of a CPU thread.
@@ -13,7 +13,7 @@ const BRANCHING: f64 = 8.0;
 const PIECES: u64 = 256;
 
 pub fn sample(method: &CarryChain, fraction: f64, rng: &mut Rng) -> Stratum<Piece> {
-    let Units::Rings { splitter, .. } = &method.units else {
+    let UnitSource::Rings { splitter, .. } = &method.units else {
         return Stratum { pieces: (0..method.unit_count()).map(|unit| method.unit(unit)).collect(), scale: 1.0 };
     };
     let levels = method.size.get().saturating_sub(8 + SAMPLED_ROWS);

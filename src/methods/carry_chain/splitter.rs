@@ -20,6 +20,7 @@ pub struct Triples {
 }
 
 /// A relation between sides, as one bit set for each.
+#[derive(Clone)]
 struct Relation {
     words: usize,
     bits: Vec<u64>,
@@ -46,6 +47,7 @@ impl Relation {
     }
 }
 
+#[derive(Clone)]
 pub struct Splitter {
     size: Size,
     /// The board with only side `p` on it, turned to the west, north, east and south.

@@ -133,13 +133,29 @@ fn tuning_never_changes_the_count() {
 
 #[test]
 fn more_open_jobs_than_report_slots_all_finish() {
-    let method = CarryChain::new(size(12));
-    let Some(mut engine) = gpu_engine(&method, GpuSettings { lanes: Some(16_384), ..Default::default() }) else {
-        return;
-    };
+    let method = CarryChain::new(size(13));
+    // Single steps keep items open, so that the slots run out.
+    let settings = GpuSettings { lanes: Some(1 << 17), step_budget: Some(1), ..Default::default() };
+    let Some(mut engine) = gpu_engine(&method, settings) else { return };
     let probes = method.all_probes().unwrap();
-    assert!(probes.len() > 16_384);
-    assert_eq!(solve_all(engine.as_mut(), &probes, &|| false).unwrap().iter().sum::<u128>(), 14_200);
+    let subtotals = solve_all(engine.as_mut(), &[&probes[..]; 3].concat(), &|| false).unwrap();
+    assert_eq!(subtotals.iter().sum::<u128>(), 3 * 73_712);
+}
+
+#[cfg(feature = "faults")]
+#[test]
+fn an_allocation_that_fails_costs_lanes_or_room_but_no_solution() {
+    let method = CarryChain::new(size(13));
+    // The first is for the lanes, and the next for a larger inbox.
+    for (fault, lanes) in [("no-memory@0", "4096"), ("no-memory@1", "8192"), ("no-memory@2", "8192")] {
+        let settings = GpuSettings { fault: Some(fault.into()), lanes: Some(8192), ..Default::default() };
+        let Some(mut engine) = gpu_engine(&method, settings) else { return };
+        assert_eq!(engine.tuning()["lanes"], lanes, "{fault}");
+        assert_eq!(total(&method, &mut engine), 73_712, "{fault}");
+    }
+    let gpu = GpuSettings { fault: Some("no-memory".into()), ..Default::default() };
+    let opened = pollster::block_on(method.gpu_engine(&adapter().unwrap(), &Settings { gpu, ..Settings::default() }));
+    assert!(opened.is_err_and(|error| error.to_string().contains("too little free memory")));
 }
 
 #[test]

@@ -113,6 +113,6 @@ impl Engines for ColorSplit {
     }
 
     async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Ok(Box::new(gpu::GpuEngine::new(self.size, adapter, settings)?))
+        Ok(Box::new(gpu::GpuEngine::new(self.size, adapter, settings).await?))
     }
 }

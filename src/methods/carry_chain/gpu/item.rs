@@ -9,10 +9,10 @@ const ROW_BITS: usize = 5;
 /// Where the shader's cursor points when the last row enters.
 const FIRST_LATER_BIT: usize = 2;
 
-/// Twin of `Item` in `shaders/carry_chain.wgsl`.
+/// Twin of `PackedItem` in `shaders/carry_chain.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Item {
+pub struct PackedItem {
     pub diagonals: [u32; 4],
     pub closed_columns: u32,
     /// The first six rows, the first in the lowest bits.
@@ -23,9 +23,9 @@ pub struct Item {
     pub tag: u32,
 }
 
-impl Item {
+impl PackedItem {
     /// Takes 1 to 14 open rows. `None` if one of them has no free square, and so no completion.
-    pub fn pack(size: Size, layout: Layout, position: &Position, weight: u32) -> Option<Self> {
+    pub fn new(size: Size, layout: Layout, position: &Position, weight: u32) -> Option<Self> {
         let mut keys = [i16::MAX; 16];
         let count = position.rows_left() as usize;
         for (key, row) in keys.iter_mut().zip(members(position.open_rows)) {

@@ -1,190 +1,195 @@
-//! The host side of `shaders/carry_chain.wgsl`: keeps its ring of items filled and reads its reports.
+//! The host side of `shaders/carry_chain.wgsl`: keeps its inbox of items filled and reads its reports.
 
 #[cfg(test)]
 mod amd_compiler;
+mod inbox;
 mod item;
 mod producer;
 mod shader;
 mod slots;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::iter;
+use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{CarryChain, Piece};
 use crate::error::Result;
-use crate::gpu::{Adapter, AdapterKind, Dispatcher, Failure, Gpu, Kernel, Report, Retries};
-use crate::seam::settings::Settings;
+use crate::gpu::{Adapter, AdapterKind, Batches, Crew, Dispatcher, Failure, Gpu, Kernel, Lanes, Retries, Supply};
+use crate::seam::settings::{Runtime, Settings};
 use crate::seam::{Engine, Feed, Running, Tuning};
-use item::Item;
-use producer::{BATCH_ITEMS, Batch};
-use shader::{FIRST_SLOT, ITEMS_TAKEN, SLOT_WORDS, STEPS, Shape};
-use slots::{SLOTS, Slots};
+use inbox::Inbox;
+use producer::ItemProducer;
+use shader::{ITEMS_TAKEN, STEPS, Shape};
+use slots::Slots;
 
-/// Once a submission has time for this many steps, saving and resuming lanes costs under 1%, and
-/// more lanes are worth more than a longer budget.
+/// With this many steps in a submission, saving and resuming lanes costs under 1%.
 const AMPLE_BUDGET: u32 = 4096;
 /// How long to wait for the producers before dispatching what there is.
 const FILL_TIME: Duration = Duration::from_millis(10);
-/// Items are numbered from here, so that every run passes the wrap of their numbers, and not only long ones.
-const FIRST_ITEM: u32 = 0u32.wrapping_sub(100);
 /// Open items keep some lane busy in nearly every submission, so this many idle ones mean that items were lost.
 const MOST_IDLE_REPORTS: u32 = 32;
 
-pub struct GpuEngine<'m> {
+pub struct GpuEngine {
+    method: Arc<CarryChain>,
+    crew: Crew,
     retries: Retries,
-    search: Search<'m>,
+    feeder: LaneFeeder,
 }
 
-impl<'m> GpuEngine<'m> {
-    pub fn new(method: &'m CarryChain, adapter: &Adapter, settings: &Settings) -> Result<Self> {
-        let gpu = Gpu::open(adapter, &settings.gpu)?;
-        let shape = Shape::new(method, gpu.kind, &gpu.device.limits(), &settings.gpu)?;
-        let kernel = gpu.compile(&shape.source(), "search", shape.workgroup_size)?;
-        let mut dispatcher = Dispatcher::new(&gpu, FIRST_SLOT + SLOT_WORDS * usize::from(SLOTS))?;
-        let ring = gpu.storage("ring", u64::from(shape.ring_capacity) * size_of::<Item>() as u64)?;
-        let claims = gpu.storage("claims", 4)?;
-        let lane_states = gpu.storage("lanes", u64::from(shape.most_lanes) * shape.lane_bytes())?;
-        let bindings = dispatcher.bind(&kernel, &[&ring, &claims, &lane_states])?;
-        // Some drivers finish compiling only at the first dispatch, so make one that finds no item.
-        dispatcher.submit(0, 0, |recorder| recorder.dispatch(&kernel, &bindings, 1))?;
-        dispatcher.discard()?;
+impl GpuEngine {
+    pub async fn new(method: &CarryChain, adapter: &Adapter, settings: &Settings) -> Result<Self> {
+        let gpu = Gpu::open(adapter, &settings.gpu).await?;
         // A software adapter needs the cores itself. On hardware, sixteen threads outrun the bus.
-        let is_software = gpu.kind == AdapterKind::Software;
-        let producers = if is_software { settings.threads.get().div_ceil(8) } else { settings.threads.get().min(16) };
-        let first_lanes = settings.gpu.lanes.unwrap_or(if is_software { 256 } else { 8192 });
-        let lanes = first_lanes.next_multiple_of(shape.workgroup_size).min(shape.most_lanes);
-        let search =
-            Search { method, gpu, shape, kernel, dispatcher, ring, claims, lane_states, bindings, producers, lanes };
-        Ok(Self { retries: Retries::default(), search })
+        let crew = match gpu.kind {
+            AdapterKind::Software => Crew { producers: settings.threads.get().div_ceil(8), backlog: 64 },
+            _ => Crew { producers: settings.threads.get().min(16), backlog: 512 },
+        };
+        let shape = Shape::new(method, &gpu.device.limits(), &settings.gpu)?;
+        let feeder = LaneFeeder::new(gpu, shape).await?;
+        Ok(Self { method: Arc::new(method.clone()), crew, retries: Retries::default(), feeder })
     }
 }
 
-impl Engine<Piece> for GpuEngine<'_> {
+impl Engine<Piece> for GpuEngine {
     fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
-        Box::pin(async move { self.retries.run(&self.search.gpu.clone(), feed, |feed| self.search.attempt(feed)) })
+        let Self { method, crew, retries, feeder } = self;
+        Box::pin(async {
+            let gpu = &feeder.gpu.clone();
+            let attempt = async |feed: &dyn Feed<Piece>| {
+                let (producer, jobs) = (|| ItemProducer::new(Arc::clone(method)), iter::from_fn(|| feed.next()));
+                crew.run(gpu, producer, jobs, async |batches| feeder.drive(feed, batches).await).await
+            };
+            retries.run(gpu, feed, attempt).await
+        })
     }
 
     fn tuning(&self) -> Tuning {
-        let Search { shape, lanes, dispatcher, .. } = &self.search;
-        [("workgroup-size", shape.workgroup_size), ("lanes", *lanes), ("step-budget", dispatcher.pacer.budget())]
-            .map(|(flag, value)| (flag.to_owned(), value.to_string()))
+        let LaneFeeder { shape, lanes, dispatcher, .. } = &self.feeder;
+        [("workgroup-size", shape.workgroup_size), ("lanes", lanes.count()), ("step-budget", dispatcher.pacer.budget())]
+            .map(|(setting, value)| (setting.to_owned(), value.to_string()))
             .into()
     }
 }
 
-struct Search<'m> {
-    method: &'m CarryChain,
+/// The kernel and its buffers.
+struct LaneFeeder {
     gpu: Gpu,
     shape: Shape,
     kernel: Kernel,
     /// Each submission notes how many lanes it ran.
     dispatcher: Dispatcher<u32>,
-    ring: wgpu::Buffer,
-    claims: wgpu::Buffer,
-    lane_states: wgpu::Buffer,
-    bindings: wgpu::BindGroup,
-    producers: usize,
-    /// Only ever grows: a lane that was left out would hold its item for ever.
-    lanes: u32,
+    inbox: Inbox,
+    lanes: Lanes,
+    /// What each lane keeps from one dispatch to the next.
+    saved_lanes: wgpu::Buffer,
 }
 
-/// The host's view of the ring. Both counters wrap, as the shader's does.
-struct RingCounters {
-    uploaded: u32,
-    /// Lanes take items in order, so the places of this many may be written again.
-    taken: u32,
-    taken_last_time: u32,
-}
+impl LaneFeeder {
+    async fn new(gpu: Gpu, shape: Shape) -> Result<Self> {
+        let kernel = gpu.compile(&shape.source(), "search", shape.workgroup_size)?;
+        let dispatcher = Dispatcher::new(&gpu, Slots::MOST_REPORT_WORDS)?;
+        let inbox = Inbox::new(&gpu)?;
 
-impl Search<'_> {
-    fn attempt(&mut self, feed: &dyn Feed<Piece>) -> Result<(), Failure> {
-        self.dispatcher.discard()?;
-        let method = self.method;
-        thread::scope(|scope| {
-            // Deep enough that the producers keep working while this thread waits for the GPU.
-            let (sender, batches) = mpsc::sync_channel(self.shape.ring_capacity as usize / BATCH_ITEMS / 4);
-            for sender in std::iter::repeat_n(sender, self.producers) {
-                let produce = move || producer::produce(method, feed, &sender);
-                thread::Builder::new().spawn_scoped(scope, produce).map_err(crate::seam::workers::no_thread)?;
-            }
-            self.drive(feed, batches)
-        })
+        // Only a head start: the measurements take it from there.
+        let guess = if gpu.kind == AdapterKind::Software { 256 } else { 8192 };
+        let first = gpu.settings.lanes.unwrap_or(guess).min(shape.most_lanes).div_ceil(shape.workgroup_size);
+        let counts = iter::successors(Some(first), |&groups| (groups > 1).then_some(groups / 2));
+        let counts = counts.map(|groups| groups * shape.workgroup_size);
+        let (count, saved_lanes) = gpu.first_that_fits(counts, |&count| saved_lanes(&gpu, &shape, count)).await?;
+        let lanes = Lanes::new(count, shape.most_lanes, AMPLE_BUDGET);
+
+        let mut feeder = Self { gpu, shape, kernel, dispatcher, inbox, lanes, saved_lanes };
+        // Some drivers finish compiling only at the first dispatch, so make one that finds no item.
+        feeder.submit(Slots::MOST_REPORT_WORDS, true).await?;
+        feeder.dispatcher.discard().await?;
+        Ok(feeder)
     }
 
-    fn drive(&mut self, feed: &dyn Feed<Piece>, batches: Receiver<Batch>) -> Result<(), Failure> {
+    async fn drive(&mut self, feed: &dyn Feed<Piece>, mut batches: Batches<'_, ItemProducer>) -> Result<(), Failure> {
+        self.dispatcher.discard().await?;
+        self.inbox.empty(&self.gpu)?;
         let mut slots = Slots::new(feed);
-        let mut ring = RingCounters { uploaded: FIRST_ITEM, taken: FIRST_ITEM, taken_last_time: 0 };
-        self.gpu.write(&self.claims, 0, &[FIRST_ITEM])?;
         let (mut more_batches, mut is_first, mut idle_reports) = (true, true, 0);
         while !feed.stopped() && (more_batches || !slots.is_empty()) {
-            more_batches = more_batches && self.fill(&batches, &mut slots, &mut ring)?;
+            more_batches = more_batches && self.fill(&mut batches, &mut slots).await?;
             if !slots.is_empty() {
-                self.dispatcher.submit(self.lanes, ring.uploaded, |recorder| {
-                    if std::mem::take(&mut is_first) {
-                        recorder.encoder.clear_buffer(&self.lane_states, 0, None);
-                    }
-                    recorder.dispatch(&self.kernel, &self.bindings, self.lanes / self.shape.workgroup_size);
-                })?;
+                self.submit(slots.report_words(), std::mem::take(&mut is_first)).await?;
             }
             if self.dispatcher.is_full() {
-                let report = self.dispatcher.collect()?;
+                let report = self.dispatcher.collect().await?;
+                let (lanes, items, steps) = (report.note, report.word(ITEMS_TAKEN), report.wide(STEPS));
                 slots.settle(&report)?;
-                ring.taken_last_time = report.word(ITEMS_TAKEN);
-                ring.taken = ring.taken.wrapping_add(ring.taken_last_time);
-                let is_idle = ring.taken_last_time == 0 && report.wide(STEPS) == 0;
-                idle_reports = if is_idle { idle_reports + 1 } else { 0 };
+                self.inbox.note_taken(items);
+                idle_reports = if items == 0 && steps == 0 { idle_reports + 1 } else { 0 };
                 if idle_reports > MOST_IDLE_REPORTS {
                     return Err(Failure::LostWork);
                 }
-                feed.add_steps(report.wide(STEPS));
-                self.tune(&report);
+                feed.add_steps(steps);
+                let load = steps as f64 / (f64::from(lanes) * f64::from(report.step_budget));
+                self.dispatcher.tune(&mut self.lanes, &report, lanes, load);
             }
         }
-        Ok(())
+        Ok(self.dispatcher.discard().await?)
     }
 
-    /// Uploads enough items for the submissions in flight, and no more, since every open unit is
-    /// work that a crash loses. Returns false once the producers have ended.
-    fn fill(&self, batches: &Receiver<Batch>, slots: &mut Slots, ring: &mut RingCounters) -> Result<bool> {
-        let capacity = self.shape.ring_capacity;
-        let wanted = (4 * ring.taken_last_time + self.lanes).min(capacity - BATCH_ITEMS as u32);
-        let missing = wanted.saturating_sub(ring.uploaded.wrapping_sub(ring.taken)) as usize;
+    /// Uploads the items that the inbox lacks. Returns false once the producers have ended.
+    async fn fill(&mut self, batches: &mut Batches<'_, ItemProducer>, slots: &mut Slots<'_>) -> Result<bool> {
+        let missing = self.inbox.missing(self.lanes.count());
         let deadline = Instant::now() + FILL_TIME;
-        let mut items = Vec::new();
-        let mut more_batches = true;
-        while items.len() < missing && slots.has_room() {
-            match batches.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(mut batch) => {
+        // An event loop makes each batch on the spot, so none is ever late, and only the clock can end the wait.
+        let is_overdue = || self.gpu.settings.runtime == Runtime::EventLoop && Instant::now() > deadline;
+        let (mut items, mut more_batches) = (Vec::new(), true);
+        while more_batches && items.len() < missing && slots.has_room() && !is_overdue() {
+            match batches.next(deadline.saturating_duration_since(Instant::now())).await {
+                Supply::Batch(mut batch) => {
                     slots.admit(&mut batch);
                     items.append(&mut batch.items);
                 }
-                Err(reason) => {
-                    more_batches = reason == RecvTimeoutError::Timeout;
-                    break;
-                }
+                Supply::NotYet => break,
+                Supply::Ended => more_batches = false,
             }
         }
-        let place = ring.uploaded % capacity;
-        let (to_the_end, wrapped) = items.split_at(items.len().min((capacity - place) as usize));
-        for (place, items) in [(place, to_the_end), (0, wrapped)] {
-            if !items.is_empty() {
-                self.gpu.write(&self.ring, u64::from(place) * size_of::<Item>() as u64, items)?;
-            }
-        }
-        ring.uploaded = ring.uploaded.wrapping_add(items.len() as u32);
+        self.inbox.upload(&self.gpu, &items)?;
         Ok(more_batches)
     }
 
-    fn tune(&mut self, report: &Report<u32>) {
-        if report.note != self.lanes {
-            return;
-        }
-        let load = report.wide(STEPS) as f64 / (f64::from(self.lanes) * f64::from(report.step_budget));
-        self.dispatcher.pace(report, load);
-        while self.dispatcher.pacer.paced_budget() >= 2 * AMPLE_BUDGET && self.lanes < self.shape.most_lanes {
-            self.lanes = (2 * self.lanes).min(self.shape.most_lanes);
-            self.dispatcher.pacer.halve();
-        }
+    /// Buffers that have to grow are copied in the same submission, so that its token vouches for the copy.
+    async fn submit(&mut self, report_words: usize, resets_lanes: bool) -> Result<()> {
+        let old_lanes = self.grow_saved_lanes().await?;
+        let lanes = self.lanes.count();
+        let old_inbox = self.inbox.grow(&self.gpu, lanes).await?;
+        let buffers = [&self.inbox.buffer, &self.inbox.claims, &self.saved_lanes];
+        let bindings = self.dispatcher.bind(&self.kernel, &buffers)?;
+        self.dispatcher.submit(lanes, self.inbox.uploaded, |recorder| {
+            recorder.report_words = report_words;
+            if let Some(old) = &old_inbox {
+                self.inbox.carry_over(old, &mut recorder.encoder);
+            }
+            if resets_lanes {
+                recorder.encoder.clear_buffer(&self.saved_lanes, 0, None);
+            } else if let Some(old) = &old_lanes {
+                recorder.encoder.copy_buffer_to_buffer(old, 0, &self.saved_lanes, 0, old.size());
+            }
+            recorder.dispatch(&self.kernel, &bindings, lanes / self.shape.workgroup_size);
+        })
     }
+
+    /// Makes room for new lanes and returns the old buffer, or else does without them.
+    async fn grow_saved_lanes(&mut self) -> Result<Option<wgpu::Buffer>> {
+        let (room, count) = ((self.saved_lanes.size() / self.shape.lane_bytes()) as u32, self.lanes.count());
+        if count == room {
+            return Ok(None);
+        }
+        let larger = self.gpu.try_allocate(|| saved_lanes(&self.gpu, &self.shape, count)).await?;
+        if larger.is_none() {
+            self.lanes.settle_for(room);
+        }
+        Ok(larger.map(|larger| std::mem::replace(&mut self.saved_lanes, larger)))
+    }
+}
+
+fn saved_lanes(gpu: &Gpu, shape: &Shape, count: u32) -> Result<wgpu::Buffer> {
+    gpu.storage("saved lanes", u64::from(count) * shape.lane_bytes())
 }

@@ -1,64 +1,84 @@
-//! Turns jobs into batches of packed items, on threads that work ahead of the GPU.
+//! Turns jobs into batches of packed items, ahead of the GPU.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::SyncSender;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::{mem, vec};
 
-use super::item::Item;
-use crate::methods::carry_chain::item::Subdivider;
+use super::item::PackedItem;
+use crate::gpu::Producer;
+use crate::methods::carry_chain::item::{Item, Subdivider};
 use crate::methods::carry_chain::{CarryChain, Piece};
-use crate::seam::{Feed, Job, JobId};
+use crate::seam::{Job, JobId};
 
 /// Larger batches need fewer report slots; smaller ones show progress sooner.
 pub const BATCH_ITEMS: usize = 1024;
 
-pub struct Batch {
+/// Items of one job.
+pub struct ItemBatch {
     pub job_id: JobId,
-    pub items: Vec<Item>,
+    pub items: Vec<PackedItem>,
     /// The weighted count of items that came with no open row.
     pub solved: u64,
-    /// Its rough share of the job.
-    pub share: f64,
+    /// Roughly what fraction of the job it is.
+    pub fraction: f64,
+    /// The job's items before any was subdivided, in its first batch, and 0 in the others.
+    pub whole_items: u64,
+    /// Queens that the host placed to make it.
+    pub host_steps: u64,
     pub is_last: bool,
 }
 
-/// Works until the feed is dry or nobody takes the batches any more.
-pub fn produce(method: &CarryChain, feed: &dyn Feed<Piece>, batches: &SyncSender<Batch>) {
-    while !feed.stopped()
-        && let Some(job) = feed.next()
-        && produce_job(method, feed, &job, batches).is_continue()
-    {}
+pub struct ItemProducer {
+    method: Arc<CarryChain>,
+    job: Option<JobInHand>,
 }
 
-fn produce_job(
-    method: &CarryChain,
-    feed: &dyn Feed<Piece>,
-    job: &Job<Piece>,
-    batches: &SyncSender<Batch>,
-) -> ControlFlow<()> {
-    let (mut packed, mut solved, mut sent) = (Vec::new(), 0, 0.0);
-    let mut send = |items, solved, done: f64, is_last| {
-        let share = done - std::mem::replace(&mut sent, done);
-        match batches.send(Batch { job_id: job.id, items, solved, share, is_last }) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
-    };
-    let items = method.items(&job.piece);
-    feed.add_items(job.id, items.len() as u64);
-    let mut subdivider = Subdivider::new(method.size, method.kernel_rows());
-    for &item in items.iter() {
-        subdivider.split(item, 1.0 / items.len() as f64, |part, done| {
+struct JobInHand {
+    id: JobId,
+    items: vec::IntoIter<Item>,
+    fraction_per_item: f64,
+    subdivider: Subdivider,
+}
+
+impl ItemProducer {
+    pub fn new(method: Arc<CarryChain>) -> Self {
+        Self { method, job: None }
+    }
+}
+
+impl Producer for ItemProducer {
+    type Order = Job<Piece>;
+    type Batch = ItemBatch;
+
+    fn next_batch(&mut self, jobs: &mut dyn Iterator<Item = Job<Piece>>, _: &AtomicBool) -> Option<ItemBatch> {
+        let method = &*self.method;
+        let (mut job, whole_items) = match self.job.take() {
+            Some(job) => (job, 0),
+            None => {
+                let Job { id, piece } = jobs.next()?;
+                let items = method.items(&piece).into_owned().into_iter();
+                let (count, subdivider) = (items.len(), Subdivider::new(method.size, method.kernel_rows()));
+                (JobInHand { id, items, fraction_per_item: 1.0 / count as f64, subdivider }, count as u64)
+            }
+        };
+
+        let (mut items, mut solved) = (Vec::with_capacity(job.items.len().min(BATCH_ITEMS)), 0);
+        let mut pack = |part: Item, _| {
             if part.position.open_rows == 0 {
                 solved += u64::from(part.weight);
             } else {
-                packed.extend(Item::pack(method.size, method.layout, &part.position, part.weight));
+                items.extend(PackedItem::new(method.size, method.layout, &part.position, part.weight));
             }
-            if packed.len() < BATCH_ITEMS {
-                return ControlFlow::Continue(());
-            }
-            send(std::mem::replace(&mut packed, Vec::with_capacity(BATCH_ITEMS)), 0, done, false)
-        })?;
+            if items.len() < BATCH_ITEMS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let done_before = job.subdivider.done;
+        let is_last = job.subdivider.resume(&mut pack).is_continue()
+            && job.items.all(|item| job.subdivider.split(item, job.fraction_per_item, &mut pack).is_continue());
+
+        let (fraction, host_steps) = (job.subdivider.done - done_before, mem::take(&mut job.subdivider.steps));
+        let batch = ItemBatch { job_id: job.id, items, solved, fraction, whole_items, host_steps, is_last };
+        self.job = (!is_last).then_some(job);
+        Some(batch)
     }
-    feed.add_steps(subdivider.steps);
-    send(packed, solved, 1.0, true)
 }

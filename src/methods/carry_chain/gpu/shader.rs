@@ -1,7 +1,7 @@
 //! Specialises the shader for one board and one adapter.
 
 use crate::error::{Error, Refusal, Result};
-use crate::gpu::{AdapterKind, with_prelude};
+use crate::gpu::with_prelude;
 use crate::methods::carry_chain::CarryChain;
 use crate::methods::carry_chain::layout::Layout;
 use crate::seam::settings::GpuSettings;
@@ -12,28 +12,23 @@ pub const STEPS: usize = 1;
 pub const FIRST_SLOT: usize = 3;
 pub const SLOT_WORDS: usize = 3;
 
+/// Several times what the largest cards run at once, and what the report slots can keep busy.
+const MOST_LANES: u32 = 1 << 20;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     layout: Layout,
     /// Stack frames. A node with one open row has one candidate at most, so it is never pushed.
     depth: u32,
     pub workgroup_size: u32,
-    /// Lanes that have room to save their state.
+    /// As far as the lanes may grow.
     pub most_lanes: u32,
-    /// Items. A power of two, so that the place of an item survives its number wrapping.
-    pub ring_capacity: u32,
 }
 
 impl Shape {
-    pub fn new(method: &CarryChain, kind: AdapterKind, limits: &wgpu::Limits, settings: &GpuSettings) -> Result<Self> {
-        // Many times the lanes that run at once, so that a last, partial wave of workgroups costs little.
-        let (lanes, ring_capacity) = match kind {
-            AdapterKind::Software => (1 << 12, 1 << 18),
-            AdapterKind::Integrated => (1 << 17, 1 << 20),
-            _ => (1 << 19, 1 << 21),
-        };
+    pub fn new(method: &CarryChain, limits: &wgpu::Limits, settings: &GpuSettings) -> Result<Self> {
         let depth = method.kernel_rows() - 1;
-        let mut shape = Self { layout: method.layout, depth, workgroup_size: 0, most_lanes: 0, ring_capacity };
+        let mut shape = Self { layout: method.layout, depth, workgroup_size: 0, most_lanes: 0 };
 
         let widest = (limits.max_compute_workgroup_storage_size / (depth * shape.frame_bytes()))
             .min(limits.max_compute_invocations_per_workgroup)
@@ -50,7 +45,7 @@ impl Shape {
         let most = groups as u32 * shape.workgroup_size;
         match settings.lanes {
             Some(lanes) if lanes > most => return Err(too_many("lanes", lanes, most)),
-            forced => shape.most_lanes = forced.unwrap_or(lanes.min(most)).next_multiple_of(shape.workgroup_size),
+            forced => shape.most_lanes = forced.unwrap_or(MOST_LANES.min(most)).next_multiple_of(shape.workgroup_size),
         }
         Ok(shape)
     }
@@ -66,15 +61,14 @@ impl Shape {
     }
 
     pub fn source(&self) -> String {
-        let Self { depth, workgroup_size, ring_capacity, .. } = self;
+        let Self { depth, workgroup_size, .. } = self;
         let diagonals = match self.layout {
             Layout::OneWord { .. } => include_str!("../../../../shaders/one_word.wgsl"),
             Layout::TwoWords => include_str!("../../../../shaders/two_words.wgsl"),
         };
         let search = include_str!("../../../../shaders/carry_chain.wgsl");
         with_prelude(&format!(
-            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\nconst RING_CAPACITY = {ring_capacity}u;\n\
-             {diagonals}\n{search}"
+            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\n{diagonals}\n{search}"
         ))
     }
 }
@@ -87,7 +81,7 @@ fn too_many(setting: &'static str, given: u32, most: u32) -> Error {
 #[cfg(test)]
 pub fn typical_source(method: &CarryChain) -> Result<String> {
     let limits = wgpu::Limits { max_compute_workgroup_storage_size: 32 << 10, ..Default::default() };
-    Ok(Shape::new(method, AdapterKind::Discrete, &limits, &GpuSettings::default())?.source())
+    Ok(Shape::new(method, &limits, &GpuSettings::default())?.source())
 }
 
 #[cfg(test)]
@@ -95,7 +89,7 @@ mod tests {
     use super::*;
     use crate::board::{Position, Size};
     use crate::gpu::testing::{assert_portable, assert_same_layout, layout, workgroup_bytes};
-    use crate::methods::carry_chain::gpu::item::Item;
+    use crate::methods::carry_chain::gpu::item::PackedItem;
     use crate::seam::Method;
 
     #[test]
@@ -104,13 +98,13 @@ mod tests {
         let mut sources = std::collections::BTreeSet::new();
         for size in (1..=32).map(|n| Size::new(n).unwrap()) {
             for method in [CarryChain::new(size), CarryChain::from_position(size, Position::empty(size))] {
-                let shape = Shape::new(&method, AdapterKind::Discrete, &limits, &GpuSettings::default()).unwrap();
+                let shape = Shape::new(&method, &limits, &GpuSettings::default()).unwrap();
                 let source = shape.source();
                 if sources.insert(source.clone()) {
                     assert_eq!(workgroup_bytes(&source), shape.workgroup_size * shape.depth * shape.frame_bytes());
                     assert!(workgroup_bytes(&source) <= limits.max_compute_workgroup_storage_size);
                     assert_eq!(layout(&source, "Lane").0 as u64, shape.lane_bytes());
-                    assert_same_layout!(&source, Item { diagonals, closed_columns, window, later_rows, tag });
+                    assert_same_layout!(&source, PackedItem { diagonals, closed_columns, window, later_rows, tag });
                 }
                 assert!(shape.lane_bytes() * u64::from(shape.most_lanes) <= limits.max_storage_buffer_binding_size);
                 sources.insert(typical_source(&method).unwrap());

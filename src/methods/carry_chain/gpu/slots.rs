@@ -2,20 +2,21 @@
 
 use std::collections::HashMap;
 
-use super::producer::Batch;
+use super::producer::ItemBatch;
 use super::shader::{FIRST_SLOT, SLOT_WORDS};
 use crate::gpu::{Failure, Report};
 use crate::methods::carry_chain::Piece;
 use crate::seam::{Feed, JobId};
 
-/// Batches on the GPU at once. Every report carries all slots, 12 bytes each.
-pub const SLOTS: u16 = 8192;
+/// Batches on the GPU at once: all that an item's tag can name. One long item keeps its batch open, so half a million
+/// lanes need some 30,000.
+const SLOTS: u32 = 1 << 16;
 
 struct OpenBatch {
     slot: u16,
     job_id: JobId,
     items_left: u32,
-    share_per_item: f64,
+    fraction_per_item: f64,
 }
 
 #[derive(Default)]
@@ -28,18 +29,28 @@ struct OpenJob {
 
 pub struct Slots<'f> {
     feed: &'f dyn Feed<Piece>,
+    /// Slots from this one on were never used, and need not be read back.
+    first_unused: u32,
+    /// Used ones that are free again.
     free: Vec<u16>,
     batches: Vec<OpenBatch>,
     jobs: HashMap<JobId, OpenJob>,
 }
 
 impl<'f> Slots<'f> {
+    pub const MOST_REPORT_WORDS: usize = FIRST_SLOT + SLOT_WORDS * SLOTS as usize;
+
     pub fn new(feed: &'f dyn Feed<Piece>) -> Self {
-        Self { feed, free: (0..SLOTS).rev().collect(), batches: Vec::new(), jobs: HashMap::new() }
+        Self { feed, first_unused: 0, free: Vec::new(), batches: Vec::new(), jobs: HashMap::new() }
     }
 
     pub fn has_room(&self) -> bool {
-        !self.free.is_empty()
+        self.batches.len() < SLOTS as usize
+    }
+
+    /// The words of a report that the batches so far can add to.
+    pub fn report_words(&self) -> usize {
+        FIRST_SLOT + SLOT_WORDS * self.first_unused as usize
     }
 
     pub fn is_empty(&self) -> bool {
@@ -47,16 +58,21 @@ impl<'f> Slots<'f> {
     }
 
     /// Starts to follow a batch, and marks its items with their slot.
-    pub fn admit(&mut self, batch: &mut Batch) {
+    pub fn admit(&mut self, batch: &mut ItemBatch) {
+        self.feed.add_items(batch.job_id, batch.whole_items);
+        self.feed.add_steps(batch.host_steps);
         let job = self.jobs.entry(batch.job_id).or_default();
         job.subtotal += u128::from(batch.solved);
         job.has_all_batches = batch.is_last;
         if !batch.items.is_empty() {
-            let slot = self.free.pop().expect("the caller checked for room");
+            let slot = self.free.pop().unwrap_or_else(|| {
+                self.first_unused += 1;
+                u16::try_from(self.first_unused - 1).expect("the caller checked for room")
+            });
             batch.items.iter_mut().for_each(|item| item.assign_slot(slot));
             let items_left = batch.items.len() as u32;
-            let share_per_item = batch.share / f64::from(items_left);
-            self.batches.push(OpenBatch { slot, job_id: batch.job_id, items_left, share_per_item });
+            let fraction_per_item = batch.fraction / f64::from(items_left);
+            self.batches.push(OpenBatch { slot, job_id: batch.job_id, items_left, fraction_per_item });
             job.open_batches += 1;
         }
         self.update(batch.job_id);
@@ -70,7 +86,7 @@ impl<'f> Slots<'f> {
             let job_id = batch.job_id;
             let job = self.jobs.get_mut(&job_id).expect("a job outlives its batches");
             job.subtotal += u128::from(report.wide(first_word + 1));
-            job.done += f64::from(finished) * batch.share_per_item;
+            job.done += f64::from(finished) * batch.fraction_per_item;
             if batch.items_left == 0 {
                 job.open_batches -= 1;
                 self.free.push(batch.slot);

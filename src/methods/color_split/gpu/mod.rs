@@ -19,11 +19,11 @@ mod tests;
 mod tile;
 mod weights;
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::iter;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use self::batch::Batch;
 use self::bay::{Bay, REPORT_WORDS, Running};
@@ -31,12 +31,12 @@ use self::capacity::{BAYS, Capacity};
 use self::kernels::{Descent, Kernels};
 use self::ledger::Ledger;
 use self::lister::Ranks;
-use self::packer::Packer;
 use self::planner::Planner;
+use self::producer::{BatchProducer, Stock};
 use super::Piece;
 use crate::board::Size;
 use crate::error::Result;
-use crate::gpu::{Adapter, Dispatcher, Failure, Gpu, Retries};
+use crate::gpu::{Adapter, Batches, Crew, Dispatcher, Failure, Gpu, Retries, Supply};
 use crate::seam::settings::Settings;
 use crate::seam::{Engine, Feed, Tuning};
 
@@ -47,13 +47,11 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub struct GpuEngine {
     gpu: Gpu,
     retries: Retries,
-    capacity: Capacity,
-    ranks: Ranks,
-    spares: Mutex<Vec<Batch>>,
+    stock: Arc<Stock>,
     driver: Driver,
 }
 
-/// The thread that talks to the GPU.
+/// The part that talks to the GPU.
 struct Driver {
     size: Size,
     kernels: Kernels,
@@ -62,8 +60,8 @@ struct Driver {
 }
 
 impl GpuEngine {
-    pub fn new(size: Size, adapter: &Adapter, settings: &Settings) -> Result<Self> {
-        let gpu = Gpu::open(adapter, &settings.gpu)?;
+    pub async fn new(size: Size, adapter: &Adapter, settings: &Settings) -> Result<Self> {
+        let gpu = Gpu::open(adapter, &settings.gpu).await?;
         let capacity = Capacity::new(size, gpu.kind, &gpu.device.limits(), settings)?;
         Self::with_capacity(size, gpu, capacity, Descent::suiting(adapter))
     }
@@ -75,38 +73,30 @@ impl GpuEngine {
             dispatcher: Dispatcher::new(&gpu, REPORT_WORDS)?,
             bays: (0..BAYS).map(|number| Bay::new(&gpu, number, &capacity)).collect::<Result<_>>()?,
         };
-        let ranks = Ranks::new(size.get() / 2);
-        Ok(Self { gpu, retries: Retries::default(), capacity, ranks, spares: Mutex::default(), driver })
+        let stock = Arc::new(Stock { capacity, ranks: Ranks::new(size.get() / 2), spares: Mutex::default() });
+        Ok(Self { gpu, retries: Retries::default(), stock, driver })
     }
 }
 
 impl Engine<Piece> for GpuEngine {
     fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> crate::seam::Running<'a> {
         Box::pin(async move {
-            let Self { gpu, retries, capacity, ranks, spares, driver } = self;
-            let (capacity, spares) = (&*capacity, &*spares);
-            retries.run(gpu, feed, |feed| {
-                let halt = AtomicBool::new(false);
-                let packer = Packer { capacity, ranks, halt: &halt };
-                let planner = &Mutex::new(Planner::new(feed, capacity.rows));
-                let outcome = thread::scope(|scope| {
-                    // With no room in the channel, each producer holds at most one batch.
-                    let (sender, batches) = mpsc::sync_channel(0);
-                    for sender in vec![sender; capacity.producers] {
-                        scope.spawn(move || producer::produce(packer, planner, spares, &sender));
-                    }
-                    let outcome = driver.drive(batches, spares, capacity, feed);
-                    halt.store(true, Ordering::Relaxed);
-                    outcome
-                });
-                driver.dispatcher.discard()?;
-                outcome
-            })
+            let Self { gpu, retries, stock, driver } = self;
+            // With no backlog, each producer holds at most one batch.
+            let crew = Crew { producers: stock.capacity.producers, backlog: 0 };
+            let attempt = async |feed: &dyn Feed<Piece>| {
+                driver.dispatcher.discard().await?;
+                let mut planner = Planner::new(feed, stock.capacity.rows);
+                let (producer, slices) =
+                    (|| BatchProducer::new(Arc::clone(stock)), iter::from_fn(|| planner.next_slice()));
+                crew.run(gpu, producer, slices, async |batches| driver.drive(batches, stock, feed).await).await
+            };
+            retries.run(gpu, feed, attempt).await
         })
     }
 
     fn tuning(&self) -> Tuning {
-        let Capacity { workgroup_size, workgroups, producers, .. } = self.capacity;
+        let Capacity { workgroup_size, workgroups, producers, .. } = self.stock.capacity;
         let values = [
             ("workgroup-size", workgroup_size),
             ("lanes", workgroups * workgroup_size),
@@ -119,11 +109,10 @@ impl Engine<Piece> for GpuEngine {
 
 impl Driver {
     /// Keeps one submission in flight for each bay that holds a batch.
-    fn drive(
+    async fn drive(
         &mut self,
-        batches: Receiver<Batch>,
-        spares: &Mutex<Vec<Batch>>,
-        capacity: &Capacity,
+        mut batches: Batches<'_, BatchProducer>,
+        Stock { capacity, spares, .. }: &Stock,
         feed: &dyn Feed<Piece>,
     ) -> Result<(), Failure> {
         let mut running: [Option<Running>; BAYS] = Default::default();
@@ -132,8 +121,8 @@ impl Driver {
         while !feed.stopped() {
             if let Some(bay) = running.iter().position(Option::is_none) {
                 let is_idle = self.dispatcher.is_idle();
-                match batches.recv_timeout(if is_idle { POLL } else { Duration::ZERO }) {
-                    Ok(mut batch) => {
+                match batches.next(if is_idle { POLL } else { Duration::ZERO }).await {
+                    Supply::Batch(mut batch) => {
                         running[bay] = Running::new(self.size, &batch);
                         match &running[bay] {
                             Some(running) => self.submit(bay, running, Some(&batch))?,
@@ -143,16 +132,16 @@ impl Driver {
                         spares.lock().unwrap().push(batch);
                         continue;
                     }
-                    Err(RecvTimeoutError::Disconnected) if is_idle => {
+                    Supply::Ended if is_idle => {
                         assert!(ledger.is_settled(), "a part of a job was never searched");
                         break;
                     }
-                    Err(_) if is_idle => continue,
-                    Err(_) => {}
+                    Supply::NotYet if is_idle => continue,
+                    Supply::NotYet | Supply::Ended => {}
                 }
             }
 
-            let report = self.dispatcher.collect()?;
+            let report = self.dispatcher.collect().await?;
             let bay = report.note;
             if !self.bays[bay].may_have_compiled {
                 self.dispatcher.pace(&report, bay::load(&report, capacity));

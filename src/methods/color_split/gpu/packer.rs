@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::batch::{Batch, Block, MOST_JOBS, Route, Share, TableRow};
 use super::capacity::Capacity;

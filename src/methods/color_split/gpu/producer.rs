@@ -1,45 +1,65 @@
-//! A host thread that packs batches for the GPU.
+//! Packs slices into batches, ahead of the GPU.
 
-use std::sync::Mutex;
-use std::sync::atomic::Ordering;
-use std::sync::mpsc::SyncSender;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::batch::Batch;
+use super::capacity::Capacity;
+use super::lister::Ranks;
 use super::packer::Packer;
-use super::planner::Planner;
+use super::tile::Slice;
+use crate::gpu::Producer;
 
 /// Some classes take long to list and little time to search. Their batches leave early, to show progress.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-/// Sends batches until the feed is dry or the run ends. `spares` holds used ones, whose memory is mapped.
-pub fn produce(packer: Packer, planner: &Mutex<Planner>, spares: &Mutex<Vec<Batch>>, out: &SyncSender<Batch>) {
-    let empty_batch = || spares.lock().unwrap().pop().unwrap_or_else(|| Batch::new(packer.capacity));
-    let next_slice = || planner.lock().unwrap().next_slice();
-    let mut leftovers = Vec::new();
-    let mut batch = empty_batch();
-    let mut deadline = Instant::now() + PATIENCE;
-    while let Some(mut slice) = leftovers.pop().or_else(next_slice) {
-        packer.pack(&mut slice, &mut batch, deadline);
-        if packer.halt.load(Ordering::Relaxed) {
-            return;
-        }
-        if batch.shares.is_empty() {
-            leftovers.extend(slice.split().into_iter().rev());
-            continue;
-        }
-        let is_full = !slice.lists.is_empty() || batch.rows.len() > packer.capacity.rows / 4 * 3;
-        leftovers.extend((!slice.lists.is_empty()).then_some(slice));
-        if is_full || Instant::now() > deadline {
-            if out.send(batch).is_err() {
-                return;
-            }
-            batch = empty_batch();
-            deadline = Instant::now() + PATIENCE;
-        }
+/// What all producers of an engine share.
+pub struct Stock {
+    pub capacity: Capacity,
+    pub ranks: Ranks,
+    /// Used batches, whose memory is mapped.
+    pub spares: Mutex<Vec<Batch>>,
+}
+
+pub struct BatchProducer {
+    stock: Arc<Stock>,
+    /// What did not fit the last batch.
+    leftovers: Vec<Slice>,
+}
+
+impl BatchProducer {
+    pub fn new(stock: Arc<Stock>) -> Self {
+        Self { stock, leftovers: Vec::new() }
     }
-    if !batch.shares.is_empty() {
-        // Nobody listens if the run has ended in the meantime.
-        let _ = out.send(batch);
+}
+
+impl Producer for BatchProducer {
+    type Order = Slice;
+    type Batch = Batch;
+
+    fn next_batch(&mut self, slices: &mut dyn Iterator<Item = Slice>, halt: &AtomicBool) -> Option<Batch> {
+        let Stock { capacity, ranks, spares } = &*self.stock;
+        let packer = Packer { capacity, ranks, halt };
+        let mut batch = spares.lock().unwrap().pop().unwrap_or_else(|| Batch::new(capacity));
+        let deadline = Instant::now() + PATIENCE;
+        while let Some(mut slice) = self.leftovers.pop().or_else(|| slices.next()) {
+            packer.pack(&mut slice, &mut batch, deadline);
+            if halt.load(Ordering::Relaxed) {
+                return None;
+            }
+            if batch.shares.is_empty() {
+                self.leftovers.extend(slice.split().into_iter().rev());
+                continue;
+            }
+            let is_full = !slice.lists.is_empty() || batch.rows.len() > capacity.rows / 4 * 3;
+            self.leftovers.extend((!slice.lists.is_empty()).then_some(slice));
+            if is_full || Instant::now() > deadline {
+                break;
+            }
+        }
+        (!batch.shares.is_empty()).then_some(batch)
     }
 }

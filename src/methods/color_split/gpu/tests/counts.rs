@@ -64,7 +64,8 @@ fn no_setting_changes_a_count() {
 
 #[test]
 fn descending_by_select_counts_the_same() {
-    let Some(GpuEngine { gpu, capacity, .. }) = engine(14, GpuSettings::default()) else { return };
+    let Some(GpuEngine { gpu, stock, .. }) = engine(14, GpuSettings::default()) else { return };
+    let capacity = stock.capacity.clone();
     let mut engine = GpuEngine::with_capacity(size(14), gpu, capacity, Descent::Select).unwrap();
     assert_matches_reference(&mut engine, &class(14, 3));
 }

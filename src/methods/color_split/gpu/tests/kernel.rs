@@ -1,6 +1,6 @@
 //! The shaders on their own, with made-up batches that reach what no quick board does.
 
-use std::sync::{Mutex, mpsc};
+use std::sync::Mutex;
 
 use fastrand::Rng;
 
@@ -57,7 +57,7 @@ fn fill_all_columns(engine: &mut GpuEngine, route: Route, masks: &[u64], lookups
     let size = engine.driver.size;
     let searches =
         [(Phase::Tally, even_columns(size)), (Phase::Lookup, 0)].map(|(phase, depth)| Search { phase, depth });
-    let mut batch = Batch::new(&engine.capacity);
+    let mut batch = Batch::new(&engine.stock.capacity);
     batch.searches = Some(searches);
     batch.shares.push(Share { job_id: JobId(0), measure: 1, job_measure: 1 });
     batch.rows.push(TableRow { tally: route, lookup: Route::default(), job: 0, weights: 0 });
@@ -69,11 +69,8 @@ fn fill_all_columns(engine: &mut GpuEngine, route: Route, masks: &[u64], lookups
     batch.blocks[1].resize(lookups.div_ceil(full.row_and_count) as usize, full);
     batch.blocks[1][0].row_and_count -= lookups.next_multiple_of(full.row_and_count) - lookups;
 
-    let (sender, batches) = mpsc::channel();
-    sender.send(batch).unwrap();
-    drop(sender);
     let feed = Subtotal::default();
-    engine.driver.drive(batches, &engine.spares, &engine.capacity, &feed)?;
+    pollster::block_on(engine.driver.drive(crate::gpu::Batches::only(batch), &engine.stock, &feed))?;
     Ok(feed.0.into_inner().unwrap().unwrap())
 }
 

@@ -12,8 +12,7 @@ use super::capacity::Capacity;
 use super::kernels::Descent;
 use crate::board::Size;
 use crate::error::Result;
-use crate::gpu::Gpu;
-use crate::gpu::testing::adapter;
+use crate::gpu::testing::{adapter, open};
 use crate::methods::color_split::{ColorSplit, Piece};
 use crate::seam::Method;
 use crate::seam::list_feed::solve_all;
@@ -25,12 +24,12 @@ fn size(n: u32) -> Size {
 
 /// `None` if GPU tests are switched off.
 fn engine(n: u32, gpu: GpuSettings) -> Option<GpuEngine> {
-    Some(GpuEngine::new(size(n), &adapter()?, &Settings { gpu, ..Default::default() }).unwrap())
+    Some(pollster::block_on(GpuEngine::new(size(n), &adapter()?, &Settings { gpu, ..Default::default() })).unwrap())
 }
 
 fn adjusted_engine(n: u32, gpu: GpuSettings, adjust: impl FnOnce(&mut Capacity)) -> Option<GpuEngine> {
     let adapter = adapter()?;
-    let device = Gpu::open(&adapter, &gpu).unwrap();
+    let device = open(&gpu)?;
     let settings = Settings { gpu, ..Default::default() };
     let mut capacity = Capacity::new(size(n), device.kind, &device.device.limits(), &settings).unwrap();
     adjust(&mut capacity);
