@@ -49,6 +49,8 @@ methods! {
     CarryChain("carry-chain") = carry_chain::CarryChain,
     /// Counts the white and the black squares apart, in bulk. Much faster on large boards.
     ColorSplit("color-split") = color_split::ColorSplit,
+    /// Color split that searches each shape of rows and of columns once. The fastest, but for even boards only.
+    Necklace("necklace") = necklace::Necklaces,
 }
 pub(crate) use with_method;
 

@@ -6,6 +6,7 @@ pub mod color_split;
 #[cfg(test)]
 mod event_loop_tests;
 mod list;
+pub mod necklace;
 pub mod reference;
 pub mod symmetric;
 

@@ -57,6 +57,15 @@ pub fn pack(set: u32, parity: Parity) -> u16 {
     bits as u16
 }
 
+/// The inverse of [`pack`].
+pub fn unpack(packed: u16, parity: Parity) -> u32 {
+    let mut bits = u32::from(packed);
+    for (shift, keep) in [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)] {
+        bits = (bits | bits << shift) & keep;
+    }
+    bits << parity as u32
+}
+
 /// The columns that give the queen of a row its color.
 pub fn parity_in_row(white_rows: u32, row: u32) -> Parity {
     if (white_rows >> row ^ row) & 1 == 1 { Parity::Even } else { Parity::Odd }

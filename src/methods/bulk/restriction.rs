@@ -65,6 +65,10 @@ impl Pins {
         self
     }
 
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     pub fn column(&self, row: u32) -> Option<u32> {
         self.0[row as usize].map(u32::from)
     }

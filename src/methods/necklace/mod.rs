@@ -1,0 +1,108 @@
+//! The necklace method: color split that searches each shape once. `docs/necklaces.md` explains it.
+//!
+//! The queens of one color can slide across the board without any change in how they attack each other. So row sets
+//! that are rotations of each other share their tables, and within a table, so do column sets.
+
+mod bracelets;
+mod piece;
+mod probe;
+mod ring;
+mod sample;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod turns;
+mod units;
+
+use fastrand::Rng;
+
+pub use self::piece::Piece;
+use self::units::Units;
+use crate::board::Size;
+use crate::error::{Ability, Error, Result};
+use crate::gpu::Adapter;
+use crate::methods::Engines;
+use crate::methods::reference::ReferenceEngine;
+use crate::seam::settings::Settings;
+use crate::seam::{BoxedEngine, Method, Stratum, Workload};
+
+/// The reference solves boards up to this size whole in seconds.
+const LARGEST_VERIFIED_WHOLE: u32 = 16;
+
+/// The necklace method on one board with an even side.
+#[derive(Debug)]
+pub struct Necklaces {
+    units: Units,
+}
+
+impl Method for Necklaces {
+    type Piece = Piece;
+
+    const ABILITIES: &[Ability] = &[];
+    const FASTEST_FROM: u32 = 16;
+
+    fn new(size: Size) -> Self {
+        assert!(size.get().is_multiple_of(2), "an odd board is refused before its method is made");
+        Self { units: Units::new(size) }
+    }
+
+    fn size(&self) -> Size {
+        self.units.size()
+    }
+
+    fn unit_count(&self) -> u32 {
+        self.units.count()
+    }
+
+    fn unit(&self, unit: u32) -> Piece {
+        self.units.piece(unit)
+    }
+
+    fn cost(&self, unit: u32) -> f64 {
+        self.units.cost(unit)
+    }
+
+    fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
+        probe::draw(&self.unit(unit), rng)
+    }
+
+    fn all_probes(&self) -> Option<Vec<Piece>> {
+        (self.size().get() <= LARGEST_VERIFIED_WHOLE)
+            .then(|| (0..self.unit_count()).map(|unit| self.unit(unit)).collect())
+    }
+
+    fn narrow(&self, probe: &Piece) -> Vec<Piece> {
+        probe::narrow(probe)
+    }
+
+    fn parse_piece(&self, text: &str) -> Result<Piece> {
+        Piece::parse(self.size(), text)
+    }
+
+    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+        sample::draw(&self.units, fraction, rng)
+    }
+
+    /// Necklaces of one unit, of average size, in the class that holds 97% of the solutions of N = 22.
+    fn workload() -> Workload<Self> {
+        const PIECES: usize = 4;
+        let method = Self::new(Size::new(22).expect("a valid size"));
+        let unit = method.parse_piece("5:7+12/7-25/7-25").expect("a unit of N = 22");
+        let pieces = unit.necklaces().into_iter().take(PIECES).map(|necklace| unit.only(necklace)).collect();
+        Workload { name: "necklace-22-v1", method, pieces, signature: 0xdad0_d887 }
+    }
+
+    fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
+        piece.reference(stopped)
+    }
+}
+
+impl Engines for Necklaces {
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Ok(Box::new(ReferenceEngine::new(self, settings)))
+    }
+
+    async fn gpu_engine(&self, _adapter: &Adapter, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Err(Error::Input("the necklace method has no GPU engine yet".into()))
+    }
+}

@@ -1,0 +1,91 @@
+//! The numbering of units. It is part of the checkpoint format, and can never change.
+//!
+//! A unit is a tile with one band of odd columns. A shard gets single units, so each has to pay for its own
+//! families: it holds every necklace that shares them, and is cut only by columns.
+
+use super::bracelets::{Band, Bracelets, nth_part};
+use super::piece::{Piece, Rows};
+use super::tile::Tile;
+use crate::board::Size;
+
+/// The most bracelets in a unit's band. More would lose more work when a run is interrupted, and fewer would give
+/// over a million units at N = 32.
+const WIDEST_BAND: usize = 40;
+/// What a turn costs that the spread bound rules out, as a share of one that it does not.
+const COST_OF_SKIPPING: f64 = 0.001;
+/// How many tiles of a class show what share of its turns are ruled out.
+const TILES_TRIED: usize = 32;
+
+#[derive(Debug)]
+pub struct Units {
+    size: Size,
+    units: Vec<Unit>,
+    /// By class: the cost of one cell of one row set.
+    cell_costs: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Unit {
+    class: u16,
+    ranks: [u16; 2],
+    /// Which of the tile's bands it has.
+    band: u16,
+}
+
+impl Units {
+    /// By falling class, then by the tile's lower rank, the band, and the tile's upper rank.
+    pub fn new(size: Size) -> Self {
+        let mut units = Vec::new();
+        for class in (0..=size.get() / 4).rev() {
+            let count = Bracelets::of(size, class).count();
+            for lower in 0..count {
+                for band in 0..(count - lower).div_ceil(WIDEST_BAND) as u16 {
+                    let unit = |upper| Unit { class: class as u16, ranks: [lower as u16, upper as u16], band };
+                    units.extend((lower..count).map(unit));
+                }
+            }
+        }
+        Self { size, units, cell_costs: (0..=size.get() / 4).map(|class| cell_cost(size, class)).collect() }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn count(&self) -> u32 {
+        self.units.len() as u32
+    }
+
+    pub fn piece(&self, unit: u32) -> Piece {
+        let (tile, bands) = self.tile_and_bands(unit);
+        Piece::new(self.size, Rows::Tile(tile), bands)
+    }
+
+    /// Roughly its running time, in no particular measure.
+    pub fn cost(&self, unit: u32) -> f64 {
+        let (tile, bands) = self.tile_and_bands(unit);
+        let [height, width] = bands.map(|band| Bracelets::of(self.size, tile.class).strands(band).len());
+        (tile.row_sets(self.size) * height) as f64 * width as f64 * self.cell_costs[tile.class as usize]
+    }
+
+    fn tile_and_bands(&self, unit: u32) -> (Tile, [Band; 2]) {
+        let Unit { class, ranks, band } = self.units[unit as usize];
+        let tile = Tile { class: class.into(), ranks: ranks.map(usize::from) };
+        // Cells with a strand below the tile's lower rank have weight 0.
+        let side = tile.ranks[0]..Bracelets::of(self.size, tile.class).count();
+        let band = nth_part(&side, band.into(), side.len().div_ceil(WIDEST_BAND));
+        (tile, [side, band])
+    }
+}
+
+/// A whole table costs about the same in every class, unless the spread bound rules it out.
+fn cell_cost(size: Size, class: u32) -> f64 {
+    let bracelets = Bracelets::of(size, class);
+    let count = bracelets.count();
+    let ranks = (0..TILES_TRIED).map(|index| index * count / TILES_TRIED);
+    let necklaces = ranks.map(|rank| Tile { class, ranks: [rank, rank.midpoint(count)] }.necklaces(size)[0]);
+    let turns = necklaces.flat_map(|necklace| (0..size.get()).map(move |turn| necklace.may_have_solutions(turn)));
+    let searched =
+        turns.filter(|&is_searched| is_searched).count() as f64 / (TILES_TRIED as f64 * f64::from(size.get()));
+    searched.max(COST_OF_SKIPPING) / (bracelets.strands(0..count).len() as f64).powi(2)
+}
