@@ -132,11 +132,12 @@ pub trait Kernel {
     fn run(self) -> Self::Output;
 }
 
-impl<T, F: FnOnce() -> T> Kernel for F {
+/// Not `FnOnce`: that would call most closures through an adapter, which is compiled without the instructions.
+impl<T, F: FnMut() -> T> Kernel for F {
     type Output = T;
 
     #[inline(always)]
-    fn run(self) -> T {
+    fn run(mut self) -> T {
         self()
     }
 }
