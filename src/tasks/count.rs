@@ -1,132 +1,117 @@
-//! One count: resumes its checkpoint, schedules what is missing, and records what comes back.
+//! The library's way to count.
 
-use std::path::Path;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::{Cancel, Effort, Entry, Event, Happening, Ledger, Meter, Plan, Scheduler, Summary, Target, Units};
-use crate::board::{Square, place_all};
-use crate::error::{Ability, Error, Result};
-use crate::methods::Engines;
-use crate::seam::Method;
+use crate::board::published::Published;
+use crate::board::{Size, Square};
+use crate::error::{Error, Result};
+use crate::gpu::Backend;
 use crate::seam::settings::Settings;
-use crate::store::{Worker, Writer};
+use crate::tasks::{Cancel, Device, Event, MethodKind, Plan, Progress, Run, Selection};
 
-pub struct Run<'a> {
-    pub plan: &'a Plan,
-    /// Queens that are on the board beforehand.
-    pub placed: &'a [Square],
-    pub checkpoint: Option<&'a Path>,
-    pub targets: &'a [Target],
-    pub settings: &'a Settings,
-    pub cancel: &'a Cancel,
+/// Describes a count, and runs it.
+///
+/// ```
+/// use nqueens::{Counter, Device, Method};
+///
+/// let count = Counter::new(10).method(Method::ColorSplit).devices([Device::Cpu]).count()?;
+/// assert_eq!((count.total, count.unique), (724, Some(92)));
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Counter {
+    n: u32,
+    method: MethodKind,
+    devices: Vec<Device>,
+    backend: Option<Backend>,
+    placed: Vec<Square>,
+    settings: Settings,
+    cancel: Cancel,
 }
 
-pub struct Counted {
-    pub summary: Summary,
-    pub effort: Effort,
+/// The result of a count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// All solutions, or all completions of the placed queens.
+    pub total: u128,
+    /// Solutions that differ under turns and reflections. `None` with placed queens.
+    pub unique: Option<u128>,
+    /// Whether a published count confirms it. One that contradicts it is an [`Error::Miscount`].
+    pub matches_published: bool,
+    /// Wall time.
+    pub elapsed: Duration,
 }
 
-impl Run<'_> {
-    pub fn count(&self, observe: &mut dyn FnMut(Event)) -> Result<Counted> {
-        let plan = self.plan;
-        plan.validate()?;
-        if self.placed.is_empty() {
-            return super::with_method!(plan.method, M => {
-                let method = M::new(plan.size);
-                self.count_with(&method, &Units::of(&method), observe)
-            });
-        }
-        plan.method.require(plan.size.get(), &[Ability::Completions])?;
-        if !plan.is_whole() || self.checkpoint.is_some() {
-            return Err(Error::Input("placed queens go with no checkpoint or shard".into()));
-        }
-        let position = place_all(plan.size, self.placed)?;
-        super::with_method!(plan.method, M => {
-            let method = M::completing(plan.size, position).expect("it has the ability");
-            self.count_with(&method, &Units::without_symmetric(&method), observe)
-        })
+impl Counter {
+    /// A count of the N x N board, for N from 1 to 32: by carry chain, on the best device.
+    pub fn new(n: u32) -> Self {
+        let (method, settings, cancel) = Default::default();
+        Self { n, method, devices: vec![Device::Auto], backend: None, placed: Vec::new(), settings, cancel }
     }
 
-    fn count_with<M: Engines>(&self, method: &M, units: &Units, observe: &mut dyn FnMut(Event)) -> Result<Counted> {
-        let Self { plan, targets, settings, cancel, .. } = *self;
-        let mut books = Books::open(self, units, observe)?;
-        let todo = books.ledger.missing(plan, units);
-        let whole: f64 = units.wanted(plan).map(|unit| units.cost(unit)).sum();
-        let left: f64 = todo.iter().map(|&unit| units.cost(unit)).sum();
-        let mut meter = Meter::new(whole, whole - left, books.spent_before);
+    /// Chooses the counting method.
+    pub fn method(self, method: MethodKind) -> Self {
+        Self { method, ..self }
+    }
 
-        let scheduler = Scheduler { method, kind: plan.method, units, targets, settings, cancel };
-        let outcome = scheduler.run(&todo, |happening| {
-            match happening {
-                Happening::Finished { unit, subtotal, device } => books.record(unit, subtotal, device)?,
-                Happening::Distrusted { device } => books.distrust(device, observe),
-                Happening::Note(note) => observe(Event::Note(note)),
-                Happening::Tick { cost_done } => {
-                    books.save(meter.elapsed(), cancel.is_cancelled())?;
-                    observe(Event::Progress(meter.read(cost_done)));
-                }
+    /// Chooses the devices, which then share the work.
+    pub fn devices(self, devices: impl IntoIterator<Item = Device>) -> Self {
+        Self { devices: devices.into_iter().collect(), ..self }
+    }
+
+    /// Takes adapters from this graphics API, in place of `WGPU_BACKEND` or the best one present.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
+    }
+
+    /// Limits the CPU threads, which are one for each core by default.
+    pub fn threads(mut self, threads: NonZeroUsize) -> Self {
+        self.settings.threads = threads;
+        self
+    }
+
+    /// Sets the bytes of host memory that color split may use for each device.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.settings.memory = bytes;
+        self
+    }
+
+    /// Counts only the solutions with a queen on each of these squares. It needs carry chain.
+    pub fn place(self, squares: impl IntoIterator<Item = Square>) -> Self {
+        Self { placed: squares.into_iter().collect(), ..self }
+    }
+
+    /// Lets `cancel` stop the count.
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Counts, and returns when it is done.
+    pub fn count(&self) -> Result<Count> {
+        self.count_with_progress(|_| {})
+    }
+
+    /// Counts, and calls `on_progress` on this thread about ten times a second.
+    pub fn count_with_progress(&self, on_progress: impl FnMut(Progress)) -> Result<Count> {
+        self.count_typed(on_progress).map_err(Error::into_plain)
+    }
+
+    fn count_typed(&self, mut on_progress: impl FnMut(Progress)) -> Result<Count> {
+        let Self { placed, settings, cancel, .. } = self;
+        let plan = &Plan::whole(Size::new(self.n)?, self.method);
+        let targets = &Selection::new(&self.devices, self.backend)?.targets;
+        let counted = Run { plan, placed, checkpoint: None, targets, settings, cancel }.count(&mut |event| {
+            if let Event::Progress(progress) = event {
+                on_progress(progress);
             }
-            Ok(())
-        });
-        // A file with nothing left to do keeps its time, however often it is opened.
-        let elapsed = if todo.is_empty() && books.writer.is_some() { books.spent_before } else { meter.elapsed() };
-        let saved = books.save(elapsed, true);
-        let effort = match (outcome, saved) {
-            (Err(error), _) if error.is_miscount() => return Err(error),
-            (_, Err(error)) | (Err(error), _) => return Err(error),
-            (Ok(effort), Ok(())) => effort,
-        };
-        Ok(Counted { summary: books.ledger.summarize(plan, units, elapsed)?, effort })
-    }
-}
-
-/// The ledger, and the checkpoint that mirrors it if there is one.
-struct Books {
-    ledger: Ledger,
-    spent_before: Duration,
-    writer: Option<Writer>,
-    /// By the scheduler's device numbers.
-    workers: Vec<Worker>,
-}
-
-impl Books {
-    fn open(run: &Run, units: &Units, observe: &mut dyn FnMut(Event)) -> Result<Self> {
-        let workers = run.targets.iter().chain([&Target::Cpu]).map(Worker::here).collect();
-        let Some(path) = run.checkpoint else {
-            return Ok(Self { ledger: Ledger::default(), spent_before: Duration::ZERO, writer: None, workers });
-        };
-        let (writer, stored) = Writer::resume_or_create(path, run.plan, units)?;
-        stored.notes().chain(writer.warning()).for_each(|note| observe(Event::Note(note)));
-        Ok(Self { ledger: stored.ledger()?, spent_before: stored.elapsed, writer: Some(writer), workers })
-    }
-
-    fn record(&mut self, unit: u32, subtotal: u128, device: usize) -> Result<()> {
-        match (self.ledger.add(Entry { unit, subtotal, worker: device as u32 }), &mut self.writer) {
-            (Ok(true), Some(writer)) => writer.add(unit, subtotal, &self.workers[device]),
-            (Ok(_), _) => {}
-            // Only units of this process are repeated, so the earlier worker is one of its devices.
-            (Err(earlier), writer) => {
-                let (first, second) = (&self.workers[earlier.worker as usize], &self.workers[device]);
-                let mut report = format!("unit {unit} is {} by {first} and {subtotal} by {second}", earlier.subtotal);
-                if let Some(writer) = writer {
-                    report += &format!("; {}", writer.mark_suspect(|marked, _| marked == unit));
-                }
-                return Err(Error::Miscount(report));
-            }
-        }
-        Ok(())
-    }
-
-    fn distrust(&mut self, device: usize, observe: &mut dyn FnMut(Event)) {
-        if let Some(writer) = &mut self.writer {
-            // A result whose worker's record was damaged may be this device's too.
-            let is_suspect =
-                |_, worker: Option<&Worker>| worker.is_none_or(|w| w.is_same_device(&self.workers[device]));
-            observe(Event::Note(writer.mark_suspect(is_suspect)));
-        }
-    }
-
-    fn save(&mut self, elapsed: Duration, is_last: bool) -> Result<()> {
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.save(elapsed, is_last))
+        })?;
+        let summary = counted.summary;
+        summary.check_published()?;
+        let total = summary.total.ok_or_else(|| Error::Device("the count ended with work left unfinished".into()))?;
+        let matches_published = summary.published == Published::Match;
+        Ok(Count { total, unique: summary.unique, matches_published, elapsed: summary.elapsed })
     }
 }

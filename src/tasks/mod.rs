@@ -2,29 +2,29 @@
 
 mod audit;
 mod bench;
+mod books;
 #[cfg(test)]
 mod checkpoint_tests;
 mod count;
-mod counter;
-mod device;
 mod estimate;
 mod probes;
 mod progress;
 mod queue;
 mod scheduler;
 mod step_rate;
+mod target;
 mod verify;
 
 pub use audit::Audit;
 pub use bench::bench;
-pub use count::{Counted, Run};
-pub use counter::{Count, Counter};
-pub use device::{Device, Selection, Target};
+pub use books::{Counted, Run};
+pub use count::{Count, Counter};
 pub use estimate::{Estimate, Interval, estimate};
 pub(crate) use progress::Meter;
 pub use progress::{Cancel, Event, Progress};
 pub use scheduler::Effort;
 pub(crate) use scheduler::{Happening, Scheduler};
+pub use target::{Device, Selection, Target};
 pub(crate) use verify::mismatch;
 pub use verify::{Scope, Verdict, verify};
 
