@@ -32,6 +32,7 @@ pub fn counts(size: Size) -> Counts {
 /// How a result stands to the published one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Published {
     /// They are equal.
     Match,

@@ -1,6 +1,6 @@
-//! The library's errors in the command's words: each with the flag or the command that helps.
+//! The library's errors and notes in the command's words: each with the flag or the command that helps.
 
-use nqueens::{Breakdown, Discrepancy, Error, Mismatch, Refusal};
+use nqueens::{Breakdown, Discrepancy, Error, Mismatch, Note, Refusal};
 
 pub fn explain(error: &Error) -> String {
     match error {
@@ -8,6 +8,14 @@ pub fn explain(error: &Error) -> String {
         Error::Breakdown(breakdown) => explain_breakdown(breakdown),
         Error::Discrepancy(discrepancy) => explain_discrepancy(discrepancy),
         _ => error.to_string(),
+    }
+}
+
+pub fn explain_note(note: &Note) -> String {
+    match note {
+        Note::DeviceLeft(cause) => format!("{}; the other devices take over its units", explain(cause)),
+        Note::SelfAudit(..) => format!("{note}; another --device would prove more"),
+        _ => note.to_string(),
     }
 }
 

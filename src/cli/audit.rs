@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use nqueens::internal::{Audit, Stored, Target};
-use nqueens::{Device, Result};
+use nqueens::{Auditor, Checkpoint, Device, Dispute, Result, Target};
 
 use super::options::{DeviceOptions, only, up_to};
 use super::progress::ProgressView;
@@ -32,34 +31,32 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let stored = &Stored::read(&args.file)?;
-    stored.notes().for_each(output::note);
-    let (target, settings) = (&args.auditor(stored)?, &args.device.settings()?);
+    let checkpoint = Checkpoint::read(&args.file)?;
+    checkpoint.notes().for_each(output::note);
+    let auditor = Auditor::new(&checkpoint).sample(args.sample as usize, args.seed).units(args.unit.clone());
+    let (target, settings) = (&args.target(&auditor)?, &args.device.settings());
     let mut view = ProgressView::new("Audit".into(), false);
-    let audit = Audit { stored, sample: args.sample as usize, seed: args.seed, units: &args.unit, target, settings };
-    let audited = audit.run(&mut |event| view.show(event))?;
+    let audit = auditor.run(target, settings, |event| view.show(event))?;
     drop(view);
 
     let mut lines = String::new();
-    for (entry, found) in &audited.disagreements {
-        let (unit, held, worker) = (entry.unit, entry.subtotal, stored.name_worker(entry));
-        lines +=
-            &output::printable(&format!("unit {unit}: the file has {held} by {worker}, and the audit found {found}"));
-        lines += "\n";
+    for Dispute { unit, stored, worker, found, .. } in &audit.disputes {
+        let worker = output::worker(worker.as_ref());
+        lines += &format!("unit {unit}: the file has {stored} by {worker}, and the audit found {found}\n");
     }
-    let (wrong, checked, name) = (audited.disagreements.len(), audited.checked, output::printable(&target.label()));
+    let (wrong, checked, name) = (audit.disputes.len(), audit.checked, output::target(target));
     let printed = output::print_line(format_args!("{lines}{} of {checked} units agree on {name}", checked - wrong));
     Ok(super::conclude(if wrong == 0 { Exit::Done } else { Exit::Wrong }, printed))
 }
 
 impl Args {
-    fn auditor(&self, stored: &Stored) -> Result<Target> {
+    fn target(&self, auditor: &Auditor) -> Result<Target> {
         if self.device.devices != [Device::Auto] {
             return only(self.device.targets(false)?, "audit");
         }
-        let mut candidates = self.device.select(&[Device::All])?.targets;
+        let mut candidates = self.device.find(&[Device::All])?;
         // A software adapter is slow, but it is other code than the CPU's. There may be none.
-        candidates.extend(self.device.select(&[Device::Gpu]).into_iter().flat_map(|found| found.targets));
-        Ok(stored.most_independent(&candidates).cloned().unwrap_or(Target::Cpu))
+        candidates.extend(self.device.find(&[Device::Gpu]).into_iter().flatten());
+        Ok(auditor.most_independent(&candidates).cloned().unwrap_or(Target::Cpu))
     }
 }

@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use nqueens::internal::{BenchResult, bench, encode_report};
-use nqueens::{Error, Result};
+use nqueens::{BenchResult, Benchmark, Error, MAX_N, Result};
 
 use super::options::{DeviceOptions, MethodOption, parse_seconds};
+use super::progress::ProgressView;
 use super::table::Align::{self, Left, Right};
 use super::table::Table;
-use super::{Exit, output};
+use super::{Exit, output, signals};
+
+/// Long enough for a card to heat up.
+const LONG_RUN_SECONDS: f64 = 30.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -28,9 +31,12 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     how: MethodOption,
-    /// How long to run on each device
+    /// How long to run on each device; the score is also kept over time
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
+    /// A name for these results, such as a commit or a machine
+    #[arg(long, value_name = "TEXT", value_parser = parse_label, allow_hyphen_values = true)]
+    label: Option<String>,
     /// Save the report as JSON, for `compare`
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -41,35 +47,52 @@ pub struct Args {
     device: DeviceOptions,
 }
 
+fn parse_label(text: &str) -> Result<String, String> {
+    const LONGEST: usize = 200;
+    (text.chars().count() <= LONGEST).then(|| text.into()).ok_or_else(|| format!("give at most {LONGEST} characters"))
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
-    let (settings, targets) = (args.device.settings()?, args.device.targets(false)?);
+    let cancel = signals::cancel_on_signal();
+    let (settings, targets) = (args.device.settings(), args.device.targets(false)?);
     args.output.as_deref().map(check_writable).transpose()?;
+    let benchmark = Benchmark::new(args.how.for_size(MAX_N)).duration(args.seconds).cancel_with(&cancel);
+    let benchmark = args.label.iter().fold(benchmark, Benchmark::label);
     let mut results = Vec::new();
     let mut verdict = Exit::Done;
-    for target in &targets {
+    for target in targets.iter().take_while(|_| !cancel.is_cancelled()) {
+        let mut view = ProgressView::new(format!("Device {}", target.device()), false);
+        let outcome = benchmark.run(target, &settings, |progress| view.update(progress));
+        drop(view);
         // One device's failure does not cost the others their scores.
-        match bench(args.how.method, target, &settings, args.seconds) {
-            Ok(result) => results.push(result),
+        match outcome {
+            Ok(result) => {
+                results.push(result);
+                let saved =
+                    args.output.iter().try_for_each(|path| output::write_file(path, &BenchResult::report(&results)));
+                verdict = super::conclude(verdict, saved);
+            }
+            Err(Error::Cancelled) => output::note(format_args!("{} has timed no pass yet", output::target(target))),
             Err(error) => verdict = verdict.or(super::report(&error)),
         }
     }
-    if results.is_empty() {
-        return Ok(verdict);
-    }
+    let verdict = super::conclude(verdict, if results.is_empty() { Ok(()) } else { print(args, &results) });
+    if cancel.is_cancelled() && verdict != Exit::Wrong { Err(Error::Cancelled) } else { Ok(verdict) }
+}
+
+fn print(args: &Args, results: &[BenchResult]) -> Result<()> {
     for result in results.iter().filter(|result| result.noisy) {
         let (device, spread) = (output::printable(&result.device), 100.0 * result.spread);
         output::note(format_args!("the samples of {device} spread over {spread:.0}%: is something else running?"));
     }
-    let printed = output::print(match args.format {
+    output::print(match args.format {
         Format::Table => results.iter().map(describe).collect::<Vec<_>>().join("\n"),
         Format::Json => {
             results.iter().map(|result| serde_json::to_string(result).expect("plain data") + "\n").collect()
         }
-        Format::Csv => table(&results).csv(),
-        Format::Markdown => table(&results).markdown(),
-    });
-    args.output.iter().try_for_each(|path| output::write_file(path, &encode_report(&results)))?;
-    Ok(super::conclude(verdict, printed))
+        Format::Csv => table(results).csv(),
+        Format::Markdown => table(results).markdown(),
+    })
 }
 
 /// Finds a bad path before the benchmark has run, and leaves a file that is there as it is.
@@ -92,6 +115,7 @@ fn tuning(result: &BenchResult) -> String {
 fn describe(result: &BenchResult) -> String {
     let BenchResult { score, samples, passes, .. } = result;
     let noise = if result.noisy { ", NOISY" } else { "" };
+    let interruption = if result.interrupted { ", INTERRUPTED" } else { "" };
     let lines = [
         ("Device", format!("{} ({})", result.device, result.backend)),
         ("Driver", result.driver.clone()),
@@ -106,9 +130,23 @@ fn describe(result: &BenchResult) -> String {
                 1e3 * result.seconds_per_pass
             ),
         ),
-        ("Score", format!("{score:.2} million solutions a second, spread {:.1}%{noise}", 100.0 * result.spread)),
+        (
+            "Score",
+            format!("{score:.2} million solutions a second, spread {:.1}%{noise}{interruption}", 100.0 * result.spread),
+        ),
     ];
-    lines.map(|(label, text)| format!("{label:<10} {}\n", output::printable(&text))).concat()
+    let over_time = match &result.timeline[..] {
+        [first, .., last] if last.seconds >= LONG_RUN_SECONDS => {
+            let lowest = result.timeline.iter().map(|moment| moment.score).fold(f64::INFINITY, f64::min);
+            Some((
+                "Over time",
+                format!("{:.2} at first, {:.2} at the end, {lowest:.2} at the lowest", first.score, last.score),
+            ))
+        }
+        _ => None,
+    };
+    let lines = result.label.clone().map(|label| ("Label", label)).into_iter().chain(lines).chain(over_time);
+    lines.map(|(title, text)| format!("{title:<10} {}\n", output::printable(&text))).collect()
 }
 
 /// Everything that a result says, for CSV and Markdown.
@@ -136,4 +174,5 @@ fn row(result: &BenchResult) -> Vec<String> {
 
 fn table(results: &[BenchResult]) -> Table {
     Table::new(&COLUMNS, results.iter().map(row))
+        .with_optional_column("Label", results.iter().map(|result| result.label.as_deref()))
 }

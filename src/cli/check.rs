@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use nqueens::internal::decoded;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use nqueens::{Error, Flaw, Result, Square};
 
 use super::board_text::{self, Line, MOST_QUEENS};
@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         Some(path) => Box::new(File::open(path).map_err(|error| bad_input(&error))?),
         None => Box::new(io::stdin()),
     };
-    let mut input = BufReader::new(decoded(source));
+    let mut input = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
     let mut checker =
         Checker { out: BufWriter::new(io::stdout()), line: 0, has_boards: false, prose: None, verdict: Exit::Done };
     let mut bytes = Vec::new();

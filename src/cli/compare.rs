@@ -1,91 +1,125 @@
 //! `nqueens compare`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use nqueens::internal::{BenchResult, read_report};
-use nqueens::{Error, Result};
+use nqueens::{BenchResult, Error, Result};
+use serde_json::json;
 
 use super::table::Align::{Left, Right};
 use super::table::Table;
-use super::{Exit, chart, output};
+use super::{Exit, chart, gate, output};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Table,
     Csv,
     Markdown,
+    Json,
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nqueens compare mine.json yours.json --svg scores.svg")]
+#[command(after_help = "\
+Examples:
+  nqueens compare mine.json yours.json --svg scores.svg
+  nqueens compare baseline.json today.json --fail-below 0.9")]
 pub struct Args {
     /// Reports saved by `bench --output`
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Also draw the scores as a bar chart
+    /// Also draw the scores, and how they changed while each benchmark ran
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// How to print the ranking
+    /// Exit 1 if a later file scores below this share of the first, on the same device and workload
+    #[arg(long, value_name = "RATIO", value_parser = gate::parse_ratio, allow_negative_numbers = true)]
+    fail_below: Option<f64>,
+    /// How to print the ranking; JSON is one object a line
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let results = ranked(&args.files)?;
+    let reports: Vec<_> = args.files.iter().map(BenchResult::read_report).collect::<Result<_>>()?;
+    let mut ranking = Vec::new();
+    for (file, report) in args.files.iter().zip(&reports) {
+        ranking.extend(report.iter().map(|result| (file.display().to_string(), result)));
+    }
+    let baseline = &reports[0];
+    let verdict = match args.fail_below {
+        Some(least) => gate::judge(least, baseline, &ranking[baseline.len()..])?,
+        None => check_one_workload(&ranking).map(|()| Exit::Done)?,
+    };
+    ranking.retain(|(_, result)| workload(result) == workload(&baseline[0]));
+    ranking.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
+    let results: Vec<&BenchResult> = ranking.iter().map(|&(_, result)| result).collect();
+
     let has_mixed_versions = results.iter().any(|result| result.version != results[0].version);
     if has_mixed_versions {
         output::note("the reports come from different program versions, whose kernels may differ in speed");
     }
-    let remarks = |result: &BenchResult| {
-        let version = has_mixed_versions.then(|| format!("version {}", result.version));
-        let overrides = (!result.overrides.is_empty()).then(|| format!("overridden: {}", result.overrides.join(" ")));
-        [version, overrides, result.noisy.then(|| "noisy".into())].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    let remarks = |result: &BenchResult| remarks(result, has_mixed_versions);
+    args.svg.iter().try_for_each(|path| args.write_chart(path, &chart::draw(&results, remarks)))?;
+    let table = table(&results, remarks);
+    let object = |((file, result), rank): (&(String, &BenchResult), u32)| {
+        let mut object = json!(result);
+        (object["file"], object["rank"]) = (file.as_str().into(), rank.into());
+        object["relative"] = (result.score / results[0].score).into();
+        object["baseline_ratio"] = gate::ratio(result, baseline).into();
+        format!("{object}\n")
     };
-    if let Some(path) = &args.svg {
-        let is_svg = |file: &PathBuf| file.canonicalize().ok() == path.canonicalize().ok();
-        if args.files.iter().any(is_svg) {
-            return Err(Error::Input(format!("--svg {} would overwrite one of the reports", path.display())));
-        }
-        output::write_file(path, &chart::draw(&results, remarks))?;
-    }
-
-    let row = |(result, rank): (&BenchResult, u32)| {
-        let (score, relative) = (format!("{:.2}", result.score), format!("{:.3}", result.score / results[0].score));
-        vec![rank.to_string(), result.device.clone(), result.backend.clone(), score, relative, remarks(result)]
-    };
-    let columns =
-        [("Rank", Right), ("Device", Left), ("Backend", Left), ("Score", Right), ("Relative", Right), ("Notes", Left)];
-    let table = Table::new(&columns, results.iter().zip(1..).map(row));
-    output::print(match args.format {
+    let printed = output::print(match args.format {
         Format::Table => {
             format!("Millions of solutions a second on {}\n{}", output::printable(&results[0].workload), table.text())
         }
         Format::Csv => table.csv(),
         Format::Markdown => table.markdown(),
-    })?;
-    Ok(Exit::Done)
+        Format::Json => ranking.iter().zip(1..).map(object).collect(),
+    });
+    Ok(super::conclude(verdict, printed))
 }
 
-/// All results, fastest first. They are of one workload, and there is at least one.
-fn ranked(files: &[PathBuf]) -> Result<Vec<BenchResult>> {
-    let mut results: Vec<BenchResult> = Vec::new();
-    let workload =
-        |result: &BenchResult| output::printable(&format!("{} (signature {})", result.workload, result.signature));
-    for file in files {
-        for result in read_report(file)? {
-            if let Some(first) = results.first().filter(|first| workload(first) != workload(&result)) {
-                return Err(Error::Input(format!(
-                    "scores of different workloads do not compare: {} has {}, but {} has {}",
-                    files[0].display(),
-                    workload(first),
-                    file.display(),
-                    workload(&result)
-                )));
-            }
-            results.push(result);
+impl Args {
+    fn write_chart(&self, path: &Path, chart: &str) -> Result<()> {
+        if self.files.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok()) {
+            return Err(Error::Input(format!("--svg {} would overwrite one of the reports", path.display())));
         }
+        output::write_file(path, chart)
     }
-    results.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok(results)
+}
+
+fn workload(result: &BenchResult) -> String {
+    output::printable(&format!("{} (signature {})", result.workload, result.signature))
+}
+
+fn check_one_workload(results: &[(String, &BenchResult)]) -> Result<()> {
+    let (first_file, first) = (&results[0].0, workload(results[0].1));
+    match results.iter().find(|(_, result)| workload(result) != first) {
+        Some((file, other)) => Err(Error::Input(format!(
+            "scores of different workloads do not compare: {first_file} has {first}, but {file} has {}",
+            workload(other)
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn remarks(result: &BenchResult, shows_version: bool) -> String {
+    let remarks = [
+        shows_version.then(|| format!("version {}", result.version)),
+        (!result.overrides.is_empty()).then(|| format!("overridden: {}", result.overrides.join(" "))),
+        result.noisy.then(|| "noisy".into()),
+        result.interrupted.then(|| "interrupted".into()),
+    ];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// `results` come fastest first.
+fn table(results: &[&BenchResult], remarks: impl Fn(&BenchResult) -> String) -> Table {
+    let row = |(result, rank): (&&BenchResult, u32)| {
+        let (score, relative) = (format!("{:.2}", result.score), format!("{:.3}", result.score / results[0].score));
+        vec![rank.to_string(), result.device.clone(), result.backend.clone(), score, relative, remarks(result)]
+    };
+    let columns =
+        [("Rank", Right), ("Device", Left), ("Backend", Left), ("Score", Right), ("Relative", Right), ("Notes", Left)];
+    let labels = results.iter().map(|result| result.label.as_deref());
+    Table::new(&columns, results.iter().zip(1..).map(row)).with_optional_column("Label", labels)
 }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use nqueens::internal::{ChunkList, Counted, Event, Plan, Run, Shard, Target, place_all};
-use nqueens::{Error, Method, Progress, Result, Square};
+use nqueens::{
+    Ability, Counter, Error, Event, Method, NumberList, Plan, Progress, Result, Shard, Square, Summary, Target,
+};
 use serde_json::{Value, json};
 
-use super::options::{DeviceOptions, MethodOption, Sizes};
+use super::options::{DeviceOptions, MethodOption, parse_sizes};
 use super::progress::ProgressView;
 use super::summary::{Printer, SummaryOptions};
 use super::{Exit, output, signals};
@@ -16,14 +17,14 @@ use super::{Exit, output, signals};
 #[command(after_help = "\
 Examples:
   nqueens count 8..15
-  nqueens count 22 --method color-split --device all --checkpoint q22.ckpt
+  nqueens count 22 --method fastest --device all --checkpoint q22.ckpt
   nqueens count 24 --shard 3/8 --checkpoint part-3.ckpt
   nqueens count 25 --method color-split --chunks 3839,4079..4080 --by-chunk
   nqueens count 8 --place b4,d5")]
 pub struct Args {
-    /// A size from 1 to 32, or an inclusive range such as 5..17
-    #[arg(value_parser = Sizes::parse, allow_negative_numbers = true)]
-    sizes: Sizes,
+    /// A size from 1 to 32, an inclusive range such as 5..17, or a list such as 8,10,12
+    #[arg(value_parser = parse_sizes, allow_negative_numbers = true)]
+    sizes: NumberList,
     #[command(flatten)]
     how: MethodOption,
     #[command(flatten)]
@@ -33,7 +34,7 @@ pub struct Args {
     place: Vec<Square>,
     /// Compute only these color-split chunks, such as 7,100..120
     #[arg(long, value_name = "LIST")]
-    chunks: Option<ChunkList>,
+    chunks: Option<NumberList>,
     /// Save progress in this file, and resume from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -49,16 +50,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let cancel = &signals::cancel_on_signal();
-    let plans = args.plans()?;
-    let (settings, targets) = (&args.device.settings()?, &args.device.targets(args.quiet)?);
-    let mut printer = Printer::new(&args.print, args.sizes.largest());
-    let mut advice = Advice::for_run(args);
-    for plan in &plans {
-        let mut view = ProgressView::new(format!("N = {}", plan.size), args.quiet);
-        let run = Run { plan, placed: &args.place, checkpoint: args.checkpoint.as_deref(), targets, settings, cancel };
-        let outcome = run.count(&mut |event| {
+    let counts = args.counts()?;
+    let targets = &args.device.targets(args.quiet)?;
+    let mut printer = Printer::new(&args.print, args.sizes.iter().last().unwrap_or_default());
+    let mut tips = Tips::default();
+    for (counter, plan) in counts {
+        let mut view = ProgressView::new(format!("N = {}", plan.n()), args.quiet);
+        let outcome = counter.targets(targets.clone()).cancel_with(cancel).run(|event| {
             if let Event::Progress(progress) = &event {
-                advice.due(progress).for_each(|text| view.note(text));
+                tips.due(args, &plan, progress).for_each(|text| view.note(text));
             }
             view.show(event);
         });
@@ -68,76 +68,83 @@ pub fn run(args: &Args) -> Result<Exit> {
         {
             output::note(format_args!("progress is saved in {}; the same command resumes it", path.display()));
         }
-        let counted = outcome?;
-        let printed = output::print(printer.lines(&counted.summary, own_keys(&counted, targets)));
-        counted.summary.check_published()?;
+        let summary = outcome?;
+        let printed = output::print(printer.lines(&summary, own_keys(&summary, targets)));
+        summary.check_published()?;
         printed?;
     }
     Ok(Exit::Done)
 }
 
 impl Args {
-    /// Refuses what makes no sense before any device is opened.
-    fn plans(&self) -> Result<Vec<Plan>> {
-        let method = self.how.method;
-        let plans: Vec<_> = self
-            .sizes
-            .iter()
-            .map(|size| Plan { size, method, shard: self.shard, chunks: self.chunks.clone() })
-            .collect();
+    /// One for each size. It refuses what makes no sense before any device is opened.
+    fn counts(&self) -> Result<Vec<(Counter, Plan)>> {
         let for_one_size = [
             ("--checkpoint", self.checkpoint.is_some()),
             ("--shard", self.shard.is_some()),
             ("--chunks", self.chunks.is_some()),
             ("--place", !self.place.is_empty()),
         ];
-        if let Some((flag, _)) = for_one_size.iter().find(|&&(_, is_given)| is_given && plans.len() > 1) {
+        if let Some((flag, _)) = for_one_size.iter().find(|&&(_, is_given)| is_given && self.sizes.iter().count() > 1) {
             return Err(Error::Input(format!("{flag} takes one size, not a range")));
-        }
-        if !self.place.is_empty() && method != Method::CarryChain {
-            return Err(Error::Input("--place works only with --method carry-chain".into()));
         }
         if self.print.by_chunk && self.shard.is_some() {
             return Err(Error::Input("a shard holds no whole chunk: use --by-chunk when you merge the shards".into()));
         }
-        self.print.check_method(method)?;
-        place_all(plans[0].size, &self.place)?;
-        plans[0].validate()?;
-        Ok(plans)
+        self.sizes.iter().map(|n| self.counter(n)).map(|counter| counter.plan().map(|plan| (counter, plan))).collect()
+    }
+
+    fn counter(&self, n: u32) -> Counter {
+        let counter = Counter::new(n).fastest().place(self.place.clone()).settings(self.device.settings());
+        let counter = self.how.named().into_iter().fold(counter, Counter::method);
+        let counter = self.print.ability().into_iter().fold(counter, Counter::needing);
+        let counter = self.shard.into_iter().fold(counter, Counter::shard);
+        let counter = self.chunks.clone().into_iter().fold(counter, Counter::chunks);
+        self.checkpoint.iter().fold(counter, Counter::checkpoint)
     }
 }
 
-fn own_keys(counted: &Counted, targets: &[Target]) -> Value {
-    let devices = targets.iter().map(Target::info).map(|info| json!({ "name": info.name, "backend": info.backend }));
+fn own_keys(summary: &Summary, targets: &[Target]) -> Value {
+    let devices =
+        targets.iter().map(Target::worker).map(|worker| json!({ "name": worker.device, "backend": worker.backend }));
     let mut keys = json!({ "devices": devices.collect::<Value>() });
-    if counted.summary.method == Method::CarryChain {
-        keys["items"] = counted.effort.items.to_string().into();
-        keys["steps"] = counted.effort.steps.to_string().into();
+    if let Some(effort) = summary.effort {
+        keys["items"] = effort.items.to_string().into();
+        keys["steps"] = effort.steps.to_string().into();
     }
     keys
 }
 
-/// Tips that are each given once, when a count turns out to be longer than the time beside it.
-struct Advice(Vec<(Duration, &'static str)>);
+/// The tips that have been given. Each comes once, when a count turns out to be long.
+#[derive(Default)]
+struct Tips(Vec<&'static str>);
 
-impl Advice {
-    fn for_run(args: &Args) -> Self {
-        let mut tips = Vec::new();
-        if !args.quiet && args.place.is_empty() {
-            if args.how.method == Method::CarryChain {
-                tips.push((Duration::from_secs(30), "--method color-split is much faster on a board this large"));
-            }
-            if args.checkpoint.is_none() {
-                tips.push((Duration::from_secs(600), "this long run saves nothing: --checkpoint FILE lets it resume"));
-            }
-        }
-        Self(tips)
-    }
-
-    fn due(&mut self, progress: &Progress) -> impl Iterator<Item = &'static str> {
+impl Tips {
+    fn due(&mut self, args: &Args, plan: &Plan, progress: &Progress) -> impl Iterator<Item = &'static str> {
         // The first estimates are rough, and a tip cannot be taken back.
         let is_settled = progress.elapsed > Duration::from_millis(1500);
         let length = progress.remaining.filter(|_| is_settled).unwrap_or_default().saturating_add(progress.elapsed);
-        self.0.extract_if(.., move |(least, _)| length > *least).map(|(_, text)| text)
+        let needs_chunks = args.chunks.is_some() || args.print.by_chunk;
+        let fastest = Method::fastest_with(plan.n(), needs_chunks.then_some(Ability::Chunks).as_slice());
+        let tips = [
+            (
+                30,
+                plan.method() != fastest && args.how.named().is_some(),
+                "--method fastest is much faster on a board this large",
+            ),
+            (600, args.checkpoint.is_none(), "this long run saves nothing: --checkpoint FILE lets it resume"),
+        ];
+        let given = self.0.len();
+        for (least_seconds, applies, text) in tips {
+            if applies
+                && length.as_secs() >= least_seconds
+                && !args.quiet
+                && args.place.is_empty()
+                && !self.0.contains(&text)
+            {
+                self.0.push(text);
+            }
+        }
+        self.0[given..].iter().copied()
     }
 }

@@ -1,7 +1,6 @@
 //! `nqueens devices`
 
-use nqueens::Result;
-use nqueens::internal::adapters;
+use nqueens::{Result, adapters};
 use serde_json::json;
 
 use super::options::{BackendOption, TableOrJson};

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use nqueens::Result;
-use nqueens::internal::{Estimate, Interval, Size, estimate};
+use nqueens::{Estimate, Estimator, Interval, Result};
 use serde_json::json;
 
 use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_seconds, parse_size};
@@ -14,7 +13,7 @@ use super::{Exit, output};
 pub struct Args {
     /// A size from 1 to 32
     #[arg(value_parser = parse_size, allow_negative_numbers = true)]
-    n: Size,
+    n: u32,
     #[command(flatten)]
     how: MethodOption,
     /// How long to sample; four times as long halves the intervals
@@ -31,17 +30,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (target, method) = (only(args.device.targets(false)?, "estimate")?, args.how.method);
+    let method = args.how.for_size(args.n);
+    method.require(args.n, &[])?;
+    let target = only(args.device.targets(false)?, "estimate")?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let Estimate { seconds, total, rounds } =
-        estimate(args.n, method, &target, &args.device.settings()?, args.seconds, seed)?;
-    let info = target.info();
+    let Estimate { seconds, total, rounds, .. } =
+        Estimator::new(args.n, method).duration(args.seconds).seed(seed).run(&target, &args.device.settings())?;
+    let worker = target.worker();
     if args.format == TableOrJson::Json {
         output::print_line(json!({
-            "n": args.n.get(),
+            "n": args.n,
             "method": method,
-            "device": info.name,
-            "backend": info.backend,
+            "device": worker.device,
+            "backend": worker.backend,
             "seconds": seconds.mean,
             "seconds_low": seconds.low,
             "seconds_high": seconds.high,
@@ -52,11 +53,11 @@ pub fn run(args: &Args) -> Result<Exit> {
             "seed": seed.to_string(),
         }))?;
     } else {
-        let show = |Interval { mean, low, high }, unit: fn(f64) -> String| {
+        let show = |Interval { mean, low, high, .. }, unit: fn(f64) -> String| {
             format!("about {} (90% interval: {} to {})", unit(mean), unit(low), unit(high))
         };
         let (time, total) = (show(seconds, output::duration), show(total, |count| format!("{count:.3e}")));
-        let (n, name) = (args.n, output::printable(&info.name));
+        let (n, name) = (args.n, output::printable(&worker.device));
         output::print_line(format_args!(
             "N = {n} by {method} on {name}, from {rounds} samples\nTime   {time}\nTotal  {total}"
         ))?;

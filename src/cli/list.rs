@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use nqueens::internal::Size;
 use nqueens::{Error, Result, Solution, Solutions, Square};
 use serde_json::json;
 
@@ -32,7 +31,7 @@ Examples:
 pub struct Args {
     /// A size from 1 to 32
     #[arg(value_parser = parse_size, allow_negative_numbers = true)]
-    n: Size,
+    n: u32,
     /// Only the smallest member of each symmetry class
     #[arg(long, conflicts_with = "place")]
     unique: bool,
@@ -48,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let n = args.n.get();
+    let n = args.n;
     let boards = Solutions::completing(n, &args.place)?
         // Past the middle of row 0, a board's mirror image comes before it.
         .take_while(|board| !args.unique || 2 * board.columns()[0] < n)
@@ -82,7 +81,7 @@ impl Args {
             "completion"
         };
         let title = format!("N = {}: {first}{count} {kind}{}", self.n, if count == 1 { "" } else { "s" });
-        output::print(sheet::draw(&title, self.n.get(), boards))
+        output::print(sheet::draw(&title, self.n, boards))
     }
 }
 

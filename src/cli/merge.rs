@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use nqueens::Result;
-use nqueens::internal::{Merged, merge, ranges};
+use nqueens::{Checkpoint, Merged, NumberList, Result};
 use serde_json::json;
 
 use super::summary::{Printer, SummaryOptions};
@@ -23,16 +22,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let merged = merge(&args.files)?;
-    let Merged { plan, summary, shards_to_run, .. } = &merged;
-    args.print.check_method(plan.method)?;
+    let files: Vec<_> = args.files.iter().map(Checkpoint::read).collect::<Result<_>>()?;
+    let merged = Merged::new(&files)?;
+    let Merged { summary, shards_to_run, .. } = &merged;
+    args.print.check(&summary.plan)?;
     args.output.iter().try_for_each(|path| merged.write(path))?;
-    merged.notes.iter().for_each(output::note);
+    files.iter().flat_map(Checkpoint::notes).for_each(output::note);
 
     let missing = summary.units_wanted - summary.units_done;
     let shards: Vec<_> = shards_to_run.iter().map(ToString::to_string).collect();
     let keys = json!({ "units_missing": missing, "shards_missing": shards });
-    let printed = output::print(Printer::new(&args.print, plan.size.get()).lines(summary, keys));
+    let printed = output::print(Printer::new(&args.print, summary.plan.n()).lines(summary, keys));
     summary.check_published()?;
     if missing == 0 {
         return Ok(super::conclude(Exit::Done, printed));
@@ -41,8 +41,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         [] => "merge with --output FILE, and resume that with `nqueens count --checkpoint FILE`".into(),
         // As they are typed, unless there are too many to read.
         [first, ..] if shards.len() > 16 => {
-            let indices: Vec<_> = shards_to_run.iter().map(|shard| shard.index()).collect();
-            format!("run or resume --shard I/{} for I in {}", first.count(), ranges(&indices))
+            let indices: NumberList = shards_to_run.iter().map(|shard| shard.index()).collect();
+            format!("run or resume --shard I/{} for I in {indices}", first.count())
         }
         _ => format!("run or resume --shard {}", shards.join(", ")),
     };

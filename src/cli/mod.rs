@@ -10,6 +10,7 @@ mod compare;
 mod count;
 mod devices;
 mod estimate;
+mod gate;
 mod list;
 mod merge;
 mod options;
@@ -30,7 +31,7 @@ use nqueens::{Error, Result};
 const EXAMPLES: &str = "\
 Examples:
   nqueens count 8..15                     Count a range of boards
-  nqueens count 20 --method color-split   Use the method for large boards
+  nqueens count 20 --method fastest       Use the fastest method for the board
   nqueens count 8 --place b4,d5           Complete a partly filled board
   nqueens list 8 --unique --format board  Draw the 12 classes of N = 8
   nqueens verify 1..32                    Check this GPU against the reference

@@ -1,14 +1,14 @@
 //! The arguments that several commands share.
 
 use std::num::NonZeroUsize;
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use nqueens::internal::{GpuSettings, InstructionSet, Selection, Settings, Size, Target, parse_range};
-use nqueens::{Backend, Device, Error, Method, Result};
+use nqueens::{
+    Backend, Device, Error, GpuSettings, InstructionSet, MAX_N, Method, NumberList, Result, Settings, Target,
+};
 
 use super::output;
 
@@ -18,31 +18,15 @@ pub enum TableOrJson {
     Json,
 }
 
-#[derive(Clone)]
-pub struct Sizes(RangeInclusive<u32>);
-
-impl Sizes {
-    pub fn parse(text: &str) -> Result<Self> {
-        let Some((first, last)) = parse_range(text) else {
-            return Err(Error::Input("give a size from 1 to 32, such as 16, or a range, such as 5..17".into()));
-        };
-        if Size::new(first)? > Size::new(last)? {
-            return Err(Error::Input(format!("the range runs backwards: write {last}..{first}")));
-        }
-        Ok(Self(first..=last))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Size> + use<> {
-        self.0.clone().flat_map(Size::new)
-    }
-
-    pub fn largest(&self) -> u32 {
-        *self.0.end()
-    }
+pub fn parse_sizes(text: &str) -> Result<NumberList, String> {
+    let refusal = |cause| format!("{cause}; give a size from 1 to {MAX_N}, such as 16, or a range, such as 5..17");
+    let sizes: NumberList = text.parse().map_err(|error: Error| refusal(error.to_string()))?;
+    let outside = sizes.iter().find(|n| !(1..=MAX_N).contains(n));
+    outside.map_or(Ok(sizes), |n| Err(refusal(format!("N = {n} is out of range"))))
 }
 
-pub fn parse_size(text: &str) -> Result<Size> {
-    Size::new(text.trim().parse().map_err(|_| Error::Input("give one size from 1 to 32, such as 16".into()))?)
+pub fn parse_size(text: &str) -> Result<u32, String> {
+    up_to::<MAX_N>(text).map_err(|_| format!("give one size from 1 to {MAX_N}, such as 16"))
 }
 
 /// A parser of whole numbers from 1 to `MOST`.
@@ -58,10 +42,24 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 #[derive(Args)]
 pub struct MethodOption {
-    /// How to count; color-split is much faster on large boards
-    #[arg(long, default_value = "carry-chain")]
-    #[arg(value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|method| method.name())).try_map(|name| name.parse::<Method>()))]
-    pub method: Method,
+    /// How to count; `fastest` picks the best method for each size
+    #[arg(long, default_value = Method::default().name(), value_parser = PossibleValuesParser::new(method_names()))]
+    method: String,
+}
+
+fn method_names() -> impl Iterator<Item = &'static str> {
+    Method::ALL.iter().map(|method| method.name()).chain(["fastest"])
+}
+
+impl MethodOption {
+    /// `None` for `fastest`.
+    pub fn named(&self) -> Option<Method> {
+        self.method.parse().ok()
+    }
+
+    pub fn for_size(&self, n: u32) -> Method {
+        self.named().unwrap_or_else(|| Method::fastest(n))
+    }
 }
 
 #[derive(Args)]
@@ -81,13 +79,13 @@ pub struct DeviceOptions {
     /// CPU threads [default: one for each core]
     #[arg(long, value_name = "T", value_parser = up_to::<4096>)]
     threads: Option<u32>,
-    /// Host memory that color split may use for each device, such as 8GB [default: 1.7GB]
+    /// Host memory that a bulk method may use for each device, such as 8GB [default: 1.7GB]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
 
     /// Vector instructions of the CPU [default: the best that it has]
-    #[arg(long, help_heading = EXPERT, value_parser = InstructionSet::ALL.iter().map(|set| set.name()).collect::<Vec<_>>())]
-    simd: Option<String>,
+    #[arg(long, help_heading = EXPERT, value_parser = PossibleValuesParser::new(InstructionSet::ALL.iter().map(|set| set.name())).try_map(|name| name.parse::<InstructionSet>()))]
+    simd: Option<InstructionSet>,
     /// GPU lanes in a workgroup [default: adapts]
     #[arg(long, help_heading = EXPERT, value_name = "LANES", value_parser = up_to::<1024>)]
     workgroup_size: Option<u32>,
@@ -105,40 +103,31 @@ pub struct DeviceOptions {
 const EXPERT: &str = "Expert options (none changes a count)";
 
 impl DeviceOptions {
-    pub fn settings(&self) -> Result<Settings> {
-        let default = Settings::default();
-        let instruction_set = match &self.simd {
-            None => default.instruction_set,
-            Some(name) => InstructionSet::available().find(|set| set.to_string() == *name).ok_or_else(|| {
-                Error::Device(format!(
-                    "this processor lacks {name}: leave --simd out, or give {}",
-                    default.instruction_set
-                ))
-            })?,
-        };
-        let mut settings = default;
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
         settings.threads =
             self.threads.and_then(|threads| NonZeroUsize::new(threads as usize)).unwrap_or(settings.threads);
-        settings.instruction_set = instruction_set;
+        settings.instruction_set = self.simd.unwrap_or(settings.instruction_set);
         settings.memory = self.memory.map_or(settings.memory, |size| size.as_u64());
         settings.gpu.workgroup_size = self.workgroup_size;
         settings.gpu.lanes = self.lanes;
         settings.gpu.step_budget = self.step_budget;
         settings.gpu.shader_checks = self.shader_checks;
-        Ok(settings)
+        settings
     }
 
-    pub fn select(&self, devices: &[Device]) -> Result<Selection> {
-        Selection::new(devices, self.api.backend)
+    pub fn find(&self, devices: &[Device]) -> Result<Vec<Target>> {
+        Target::find(devices, self.api.backend)
     }
 
     /// The devices named, with a note if `auto` had to settle for the CPU.
     pub fn targets(&self, is_quiet: bool) -> Result<Vec<Target>> {
-        let selection = self.select(&self.devices)?;
-        if selection.fell_back_to_cpu && !is_quiet {
+        let targets = self.find(&self.devices)?;
+        let has_hardware = targets.iter().filter_map(Target::adapter).any(|adapter| adapter.is_hardware());
+        if self.devices.contains(&Device::Auto) && !has_hardware && !is_quiet {
             output::note("no hardware GPU was found, so this runs on the CPU");
         }
-        Ok(selection.targets)
+        Ok(targets)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use nqueens::{Error, Result};
+use nqueens::{Error, Result, Target, Worker};
 
 pub fn print(text: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -39,6 +39,16 @@ pub fn write_file(path: &Path, text: &str) -> Result<()> {
 /// Text from a driver or a file, made safe for a terminal and for XML, which has no escape for these.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// A device's name, and how to ask for it.
+pub fn target(target: &Target) -> String {
+    printable(&format!("{} (--device {})", target.worker().device, target.device()))
+}
+
+/// `None` is a worker whose description was damaged.
+pub fn worker(worker: Option<&Worker>) -> String {
+    worker.map_or("an unknown device".into(), |worker| printable(&worker.to_string()))
 }
 
 /// A time in the one or two units that suit it.

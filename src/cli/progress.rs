@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use nqueens::Progress;
-use nqueens::internal::Event;
+use nqueens::{Event, Progress};
 
+use super::advice::explain_note;
 use super::output::{self, duration, percent};
 
 const BAR_STEPS: u64 = 1000;
@@ -32,7 +32,8 @@ impl ProgressView {
     pub fn show(&mut self, event: Event) {
         match event {
             Event::Progress(progress) => self.update(progress),
-            Event::Note(note) => self.note(&note),
+            Event::Note(note) => self.note(&explain_note(&note)),
+            _ => {}
         }
     }
 
@@ -40,7 +41,7 @@ impl ProgressView {
         self.bar.suspend(|| output::note(text));
     }
 
-    fn update(&mut self, progress: Progress) {
+    pub fn update(&mut self, progress: Progress) {
         let (done, spent) = (percent(progress.fraction), duration(progress.elapsed.as_secs_f64()));
         let left = progress.remaining.map(|time| format!(", {} left", duration(time.as_secs_f64())));
         let text = format!("{done} in {spent}{}", left.unwrap_or_default());

@@ -1,8 +1,7 @@
 //! The result of a count, as `count`, `merge` and `status` all print it.
 
 use clap::ValueEnum;
-use nqueens::internal::{Published, Summary};
-use nqueens::{Error, Method, Result};
+use nqueens::{Ability, Error, Plan, Published, Result, Summary};
 use serde_json::{Value, json};
 
 use super::output::duration;
@@ -26,9 +25,15 @@ pub struct SummaryOptions {
 }
 
 impl SummaryOptions {
-    pub fn check_method(&self, method: Method) -> Result<()> {
-        if self.by_chunk && method != Method::ColorSplit {
-            return Err(Error::Input(format!("--by-chunk is for color split, and this count is by {method}")));
+    /// What these options need of the method.
+    pub fn ability(&self) -> Option<Ability> {
+        self.by_chunk.then_some(Ability::Chunks)
+    }
+
+    /// For a file, whose method is settled.
+    pub fn check(&self, plan: &Plan) -> Result<()> {
+        if self.ability().is_some_and(|ability| !plan.method().can(ability)) {
+            return Err(Error::Input(format!("--by-chunk is for color split, and this count is by {}", plan.method())));
         }
         Ok(())
     }
@@ -78,8 +83,8 @@ impl<'o> Printer<'o> {
     fn object(&self, summary: &Summary) -> Value {
         let text = |count: Option<u128>| count.map(|count| count.to_string());
         let mut object = json!({
-            "n": summary.size.get(),
-            "method": summary.method,
+            "n": summary.plan.n(),
+            "method": summary.plan.method(),
             "complete": summary.total.is_some(),
             "total": text(summary.total),
             "unique": text(summary.unique),
@@ -95,7 +100,7 @@ impl<'o> Printer<'o> {
     }
 
     fn table_lines(&self, summary: &Summary) -> (String, String) {
-        let (n, width, time) = (summary.size.get(), self.digits, duration(summary.elapsed.as_secs_f64()));
+        let (n, width, time) = (summary.plan.n(), self.digits, duration(summary.elapsed.as_secs_f64()));
         let Some(total) = summary.total else {
             let (subtotal, units) = (summary.subtotal, format!("{} of {}", summary.units_done, summary.units_wanted));
             return (
@@ -114,7 +119,7 @@ impl<'o> Printer<'o> {
 }
 
 fn chunk_table(summary: &Summary) -> Table {
-    let row = |(chunk, sum): (&u32, &u128)| vec![summary.size.to_string(), chunk.to_string(), sum.to_string()];
+    let row = |(chunk, sum): (&u32, &u128)| vec![summary.plan.n().to_string(), chunk.to_string(), sum.to_string()];
     Table::new(
         &[("N", Align::Right), ("Chunk", Align::Right), ("Sum", Align::Right)],
         summary.chunk_sums.iter().map(row),

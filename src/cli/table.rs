@@ -1,5 +1,9 @@
 //! Tables as aligned text, CSV and Markdown. Whatever a cell holds stays text in each.
 
+use tabled::builder::Builder;
+use tabled::settings::object::Columns;
+use tabled::settings::{Alignment, Padding, Style};
+
 use super::output::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,22 +23,30 @@ impl Table {
         Self { columns: columns.to_vec(), rows }
     }
 
+    /// Adds a last column, unless no row has anything for it.
+    pub fn with_optional_column<'c>(
+        mut self,
+        title: &'static str,
+        cells: impl Iterator<Item = Option<&'c str>> + Clone,
+    ) -> Self {
+        if cells.clone().any(|cell| cell.is_some()) {
+            self.columns.push((title, Align::Left));
+            self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(printable(cell.unwrap_or_default())));
+        }
+        self
+    }
+
     fn titles(&self) -> Vec<String> {
         self.columns.iter().map(|&(title, _)| title.to_owned()).collect()
     }
 
     pub fn text(&self) -> String {
-        let titles = self.titles();
-        let lines = || std::iter::once(&titles).chain(&self.rows);
-        let width = |column: usize| lines().map(|line| line[column].chars().count()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..titles.len()).map(width).collect();
-        let pad = |(column, cell): (usize, &String)| match (self.columns[column].1, widths[column]) {
-            (Align::Left, width) => format!("{cell:<width$}"),
-            (Align::Right, width) => format!("{cell:>width$}"),
-        };
-        lines()
-            .map(|line| line.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n")
-            .collect()
+        let mut table = Builder::from_iter([self.titles()].into_iter().chain(self.rows.clone())).build();
+        table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
+        for (column, _) in self.columns.iter().enumerate().filter(|(_, (_, align))| *align == Align::Right) {
+            table.modify(Columns::one(column), Alignment::right());
+        }
+        table.to_string().lines().map(|line| line.trim_end().to_owned() + "\n").collect()
     }
 
     /// Its header is the titles as keys: `Time left` becomes `time_left`.

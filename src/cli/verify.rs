@@ -2,12 +2,11 @@
 
 use std::time::Instant;
 
-use nqueens::internal::{Scope, Size, Target, Verdict, verify};
-use nqueens::{Device, Error, Mismatch, Result};
-use serde_json::json;
+use nqueens::{Device, Error, Method, Mismatch, NumberList, Result, Target, Verdict, Verifier};
+use serde_json::{Value, json};
 
 use super::advice::reproduction;
-use super::options::{DeviceOptions, MethodOption, Sizes, TableOrJson, only, up_to};
+use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_sizes, up_to};
 use super::{Exit, output};
 
 #[derive(clap::Args)]
@@ -18,9 +17,9 @@ Examples:
   nqueens verify 1..32
   nqueens verify 28 --method color-split --device cpu --sample 500 --seed 7")]
 pub struct Args {
-    /// A size from 1 to 32, or an inclusive range such as 5..17
-    #[arg(value_parser = Sizes::parse, allow_negative_numbers = true)]
-    sizes: Sizes,
+    /// A size from 1 to 32, an inclusive range such as 5..17, or a list such as 8,10,12
+    #[arg(value_parser = parse_sizes, allow_negative_numbers = true)]
+    sizes: NumberList,
     #[command(flatten)]
     how: MethodOption,
     /// Probes to compare on each board that is too large to check whole
@@ -40,27 +39,29 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    args.sizes.iter().try_for_each(|n| args.how.for_size(n).require(n, &[]))?;
     let or_gpu = |device: &Device| if *device == Device::Auto { Device::Gpu } else { device.clone() };
     let devices: Vec<_> = args.device.devices.iter().map(or_gpu).collect();
-    let (target, settings) = (only(args.device.select(&devices)?.targets, "verify")?, args.device.settings()?);
-    let scope =
-        args.probe.as_deref().map_or(Scope::Sample { count: args.sample as usize, seed: args.seed }, Scope::Probe);
-    let mut header = format!(
-        "{} by {}\n N  Scope     Probes  Non-zero     Solutions         Time  Result\n",
-        output::printable(&target.label()),
-        args.how.method
-    );
-    for size in args.sizes.iter() {
-        let started = Instant::now();
-        let verdict = verify(size, args.how.method, &target, &settings, &scope)?;
-        let line = args.line(size, &target, &verdict, started.elapsed().as_secs_f64());
-        let above = if args.format == TableOrJson::Table { std::mem::take(&mut header) } else { String::new() };
-        let printed = output::print_line(above + &line);
+    let (target, settings) = (only(args.device.find(&devices)?, "verify")?, args.device.settings());
+    let (name, mut last_method) = (output::target(&target), None);
+    for n in args.sizes.iter() {
+        let (method, started) = (args.how.for_size(n), Instant::now());
+        let verifier = Verifier::new(n, method).sample(args.sample as usize, args.seed);
+        let verdict = args.probe.iter().fold(verifier, Verifier::probe).run(&target, &settings)?;
+        let seconds = started.elapsed().as_secs_f64();
+        let printed = match args.format {
+            TableOrJson::Json => output::print_line(args.object(n, method, &target, &verdict, seconds)),
+            TableOrJson::Table if last_method.replace(method) == Some(method) => {
+                output::print(args.row(n, &verdict, seconds))
+            }
+            TableOrJson::Table => {
+                output::print(format_args!("{name} by {method}\n{TITLES}\n{}", args.row(n, &verdict, seconds)))
+            }
+        };
         if let Some(mismatch @ Mismatch { probe, counted, expected, .. }) = &verdict.mismatch {
             let command = reproduction(mismatch);
             return Err(Error::Miscount(format!(
-                "N = {size}: {} counted {counted} in {probe}, where the reference counts {expected}. To reproduce it:\n  {command}",
-                target.label()
+                "N = {n}: {name} counted {counted} in {probe}, where the reference counts {expected}. To reproduce it:\n  {command}"
             )));
         }
         printed?;
@@ -68,22 +69,35 @@ pub fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+const TITLES: &str = " N  Scope     Probes  Non-zero     Solutions         Time  Result";
+
 impl Args {
-    fn line(&self, size: Size, target: &Target, verdict: &Verdict, seconds: f64) -> String {
-        let &Verdict { is_whole_board, probes, nonzero, solutions, ref mismatch } = verdict;
-        if self.format == TableOrJson::Table {
-            let scope = if is_whole_board { "whole" } else { "sample" };
-            let (n, time, result) =
-                (size.get(), output::duration(seconds), if mismatch.is_some() { "MISMATCH" } else { "ok" });
-            return format!("{n:>2}  {scope:<6}  {probes:>8}  {nonzero:>8}  {solutions:>12}  {time:>11}  {result}");
+    fn row(&self, n: u32, verdict: &Verdict, seconds: f64) -> String {
+        let Verdict { probes, nonzero, solutions, variants, variants_missed, .. } = verdict;
+        let scope = if verdict.is_whole_board { "whole" } else { "sample" };
+        let (time, result) = (output::duration(seconds), if verdict.mismatch.is_some() { "MISMATCH" } else { "ok" });
+        let mut row = format!("{n:>2}  {scope:<6}  {probes:>8}  {nonzero:>8}  {solutions:>12}  {time:>11}  {result}\n");
+        if !variants.is_empty() {
+            row += &format!("    shaders reached: {}\n", Vec::from_iter(variants.clone()).join(", "));
         }
+        if !variants_missed.is_empty() && self.probe.is_none() {
+            row += &format!(
+                "    NOT reached, so raise --sample: {}\n",
+                Vec::from_iter(variants_missed.clone()).join(", ")
+            );
+        }
+        row
+    }
+
+    fn object(&self, n: u32, method: Method, target: &Target, verdict: &Verdict, seconds: f64) -> Value {
+        let Verdict { is_whole_board, probes, nonzero, solutions, mismatch, .. } = verdict;
         let describe = |mismatch @ Mismatch { probe, counted, expected, .. }: &Mismatch| json!({ "probe": probe, "counted": counted.to_string(), "expected": expected.to_string(), "command": reproduction(mismatch) });
-        let info = target.info();
-        let object = json!({
-            "n": size.get(),
-            "method": self.how.method,
-            "device": info.name,
-            "backend": info.backend,
+        let worker = target.worker();
+        json!({
+            "n": n,
+            "method": method,
+            "device": worker.device,
+            "backend": worker.backend,
             "ok": mismatch.is_none(),
             "whole": is_whole_board,
             "seed": self.seed.to_string(),
@@ -92,7 +106,8 @@ impl Args {
             "solutions": solutions.to_string(),
             "seconds": seconds,
             "mismatch": mismatch.as_ref().map(describe),
-        });
-        object.to_string()
+            "variants": verdict.variants,
+            "variants_missed": verdict.variants_missed,
+        })
     }
 }

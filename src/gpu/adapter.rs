@@ -56,13 +56,19 @@ impl fmt::Display for Backend {
     }
 }
 
-/// Ordered from the most to the least promising.
+/// What an adapter says that it is, ordered from the most to the least promising.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum AdapterKind {
+    /// A card with memory of its own.
     Discrete,
+    /// It shares the processor's memory.
     Integrated,
+    /// A virtual machine's share of a GPU.
     Virtual,
+    /// The driver does not say.
     Other,
+    /// A driver that runs shaders on the processor.
     Software,
 }
 
@@ -78,19 +84,26 @@ impl fmt::Display for AdapterKind {
     }
 }
 
+/// A GPU as one graphics API lists it.
 #[derive(Clone, Debug)]
 pub struct Adapter {
     /// Its place in [`adapters`], which tells twin cards apart.
     pub index: usize,
+    /// The model.
     pub name: String,
+    /// The graphics API.
     pub backend: Backend,
+    /// The driver and its version.
     pub driver: String,
+    /// Discrete, integrated and so on.
     pub kind: AdapterKind,
+    /// Only Vulkan gives one that can be relied on.
     pub pci_address: Option<String>,
     pub(super) handle: wgpu::Adapter,
 }
 
 impl Adapter {
+    /// Whether it is a real GPU.
     pub fn is_hardware(&self) -> bool {
         self.kind != AdapterKind::Software
     }

@@ -1,16 +1,26 @@
 //! The numbered units of one board: the method's own, then those of the symmetric searches.
 
+use std::sync::{Arc, Mutex};
+
 use super::Plan;
 use crate::board::Size;
-use crate::methods::symmetric;
+use crate::methods::symmetric::{self, Work};
 use crate::methods::{MethodKind, with_method};
 use crate::seam::Method;
 
+/// What a unit's subtotal is a part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counts {
+    Solutions,
+    HalfTurn,
+    QuarterTurn,
+}
+
 pub struct Units {
     pub size: Size,
-    /// The method's units come first.
-    pub searches: u32,
-    pub total: u32,
+    /// How many the method has.
+    own: u32,
+    pub count: u32,
     costs: Vec<f32>,
     chunks: Vec<Option<u16>>,
 }
@@ -18,20 +28,47 @@ pub struct Units {
 impl Units {
     pub fn of(method: &impl Method) -> Self {
         let mut units = Self::without_symmetric(method);
-        units.total += symmetric::unit_count(units.size);
+        units.count += symmetric::unit_count(units.size);
         units
     }
 
     /// For a partly filled board, which has no unique count.
     pub fn without_symmetric(method: &impl Method) -> Self {
-        let searches = method.unit_count();
-        let costs = (0..searches).map(|unit| method.cost(unit) as f32).collect();
-        let chunks = (0..searches).map(|unit| method.chunk(unit).map(|chunk| chunk as u16)).collect();
-        Self { size: method.size(), searches, total: searches, costs, chunks }
+        let own = method.unit_count();
+        let costs = (0..own).map(|unit| method.cost(unit) as f32).collect();
+        let chunks = (0..own).map(|unit| method.chunk(unit).map(|chunk| chunk as u16)).collect();
+        Self { size: method.size(), own, count: own, costs, chunks }
     }
 
-    pub fn new(size: Size, method: MethodKind) -> Self {
-        with_method!(method, M => Self::of(&M::new(size)))
+    /// Numbering a large board takes about a second, and a thousand shard files all ask for the same
+    /// one, so the last is remembered.
+    pub fn of_board(plan: &Plan) -> Arc<Self> {
+        static LAST: Mutex<Option<(MethodKind, Arc<Units>)>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap();
+        last.take_if(|(method, units)| (*method, units.size) != (plan.method, plan.size));
+        let number = || (plan.method, Arc::new(with_method!(plan.method, M => Self::of(&M::new(plan.size)))));
+        Arc::clone(&last.get_or_insert_with(number).1)
+    }
+
+    pub fn has_symmetric(&self) -> bool {
+        self.count > self.own
+    }
+
+    /// Such a unit runs on the host, whichever device takes it.
+    pub fn is_symmetric(&self, unit: u32) -> bool {
+        unit >= self.own
+    }
+
+    pub fn counts(&self, unit: u32) -> Counts {
+        match unit.checked_sub(self.own) {
+            None => Counts::Solutions,
+            Some(symmetric::QUARTER_TURN_UNIT) => Counts::QuarterTurn,
+            Some(_) => Counts::HalfTurn,
+        }
+    }
+
+    pub fn work<M: Method>(&self, method: &M, unit: u32) -> Work<M::Piece> {
+        unit.checked_sub(self.own).map_or_else(|| Work::Method(method.unit(unit)), Work::Symmetric)
     }
 
     /// The symmetric searches are too small a part of any run to count.
@@ -47,6 +84,6 @@ impl Units {
     pub fn wanted(&self, plan: &Plan) -> impl Iterator<Item = u32> {
         let is_listed =
             |unit| plan.chunks.as_ref().is_none_or(|list| self.chunk(unit).is_some_and(|c| list.contains(c)));
-        plan.shard.unwrap_or_default().units(self.total).filter(move |&unit| is_listed(unit))
+        plan.shard.unwrap_or_default().units(self.count).filter(move |&unit| is_listed(unit))
     }
 }

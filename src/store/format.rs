@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Worker;
 use crate::board::Size;
-use crate::tasks::{Entry, MethodKind, Plan};
+use crate::methods::MethodKind;
+use crate::plan::{Entry, Plan};
 
 const MAGIC: &[u8; 8] = b"NQUEENS\n";
 const VERSION: u32 = 1;
@@ -85,7 +86,11 @@ impl Header {
             let plan = Plan { size: Size::new(text.n).ok()?, method: text.method, shard, chunks };
             Some(Self { plan, unit_count: text.units, byte_count: bytes.len() as u64, checksum })
         };
-        (checksum == crc32fast::hash(&bytes[..end])).then(decode).flatten().ok_or(BadHeader::Damaged)
+        (checksum == crc32fast::hash(&bytes[..end]))
+            .then(decode)
+            .flatten()
+            .filter(|header| header.plan.validate().is_ok())
+            .ok_or(BadHeader::Damaged)
     }
 
     fn record_checksum(&self, body: &[u8]) -> [u8; 4] {
@@ -133,8 +138,8 @@ impl Record {
     pub fn encode(&self, header: &Header) -> [u8; RECORD_BYTES] {
         let wide = |value: u128| std::array::from_fn(|index| *value.to_le_bytes().get(index).unwrap_or(&0));
         let (kind, worker, index, payload) = match *self {
-            Self::Unit(entry) => (b'U', entry.worker, entry.unit, wide(entry.subtotal)),
-            Self::Suspect(entry) => (b'S', entry.worker, entry.unit, wide(entry.subtotal)),
+            Self::Unit(entry) => (b'U', entry.author, entry.unit, wide(entry.subtotal)),
+            Self::Suspect(entry) => (b'S', entry.author, entry.unit, wide(entry.subtotal)),
             Self::WorkerText { worker, part, text } => (b'W', worker, part, text),
             Self::Clock(elapsed) => (b'T', 0, 0, wide(elapsed.as_millis())),
         };
@@ -151,7 +156,7 @@ impl Record {
         let entry = (index < header.unit_count && value < MAX_SUBTOTAL).then_some(Entry {
             unit: index,
             subtotal: value,
-            worker,
+            author: worker,
         });
         match bytes[0] {
             b'U' => entry.map(Self::Unit),

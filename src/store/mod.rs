@@ -1,15 +1,17 @@
-//! The files that users keep: checkpoints and benchmark reports.
+//! The files that users keep. `docs/checkpoint-format.md` describes a checkpoint's bytes.
 
 mod bench_report;
 mod checkpoint;
-pub(crate) mod format;
+pub mod format;
 mod merge;
-pub mod text;
+mod note;
+mod text;
 mod worker;
 mod writer;
 
-pub use bench_report::{BenchResult, encode_report, read_report};
-pub use checkpoint::Stored;
-pub use merge::{Merged, merge};
+pub use bench_report::{BenchResult, Moment};
+pub use checkpoint::{Checkpoint, Contribution};
+pub use merge::Merged;
+pub use note::Note;
 pub use worker::Worker;
 pub use writer::Writer;

@@ -4,33 +4,25 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tasks::Target;
-
 /// One version of the program on one device of one host.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Worker {
+    /// The machine's name.
     pub host: String,
+    /// The name of the processor or the adapter, or `reference`.
     pub device: String,
     /// The adapter's index, which tells twin cards apart.
     pub index: Option<usize>,
+    /// The graphics API, or `cpu`.
     pub backend: String,
+    /// The driver and its version, or `native`.
     pub driver: String,
+    /// This program's version.
     pub version: String,
 }
 
 impl Worker {
-    pub fn here(target: &Target) -> Self {
-        let info = target.info();
-        Self {
-            host: sysinfo::System::host_name().unwrap_or_default(),
-            device: info.name,
-            index: info.index,
-            backend: info.backend,
-            driver: info.driver,
-            version: crate::VERSION.into(),
-        }
-    }
-
     /// Whether it is the same piece of hardware, whatever the driver and the program's version.
     pub fn is_same_device(&self, other: &Self) -> bool {
         (&self.host, &self.device, self.index) == (&other.host, &other.device, other.index)

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::format::{Header, RECORD_BYTES, Record};
-use super::{Stored, Worker};
+use super::{Checkpoint, Note, Worker};
 use crate::error::{Error, Result};
-use crate::tasks::{Entry, Plan, Units};
+use crate::plan::{Entry, Plan, Units};
 
 /// Records reach the operating system at once, which is enough to outlive `kill -9`. This bounds
 /// what a power cut can lose.
@@ -31,9 +31,9 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn resume_or_create(path: &Path, plan: &Plan, units: &Units) -> Result<(Self, Stored)> {
+    pub fn resume_or_create(path: &Path, plan: &Plan, units: &Units) -> Result<(Self, Checkpoint)> {
         if !path.exists() {
-            match create(path, &Header::encode(plan, units.total).1) {
+            match create(path, &Header::encode(plan, units.count).1) {
                 // Another process was faster. The lock decides which of us goes on.
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 outcome => outcome.map_err(Error::at(path))?,
@@ -51,12 +51,12 @@ impl Writer {
     }
 
     /// Locks and reads an existing file. Nothing is written until there is something to save.
-    pub fn open(path: &Path) -> Result<(Self, Stored)> {
+    pub fn open(path: &Path) -> Result<(Self, Checkpoint)> {
         let (mut file, unlocked) = open_locked(path)?;
-        let stored = Stored::read_from(&mut file, path)?;
+        let stored = Checkpoint::read_from(&mut file, path)?;
         let number_in = |record: &Record| match *record {
-            Record::Unit(Entry { worker, .. })
-            | Record::Suspect(Entry { worker, .. })
+            Record::Unit(Entry { author: worker, .. })
+            | Record::Suspect(Entry { author: worker, .. })
             | Record::WorkerText { worker, .. } => Some(worker),
             Record::Clock(_) => None,
         };
@@ -75,9 +75,8 @@ impl Writer {
         Ok((writer, stored))
     }
 
-    pub fn warning(&self) -> Option<String> {
-        let (path, cause) = (self.path.display(), self.unlocked.as_ref()?);
-        Some(format!("{path}: cannot lock it ({cause}); make sure that no other run writes to it"))
+    pub fn warning(&mut self) -> Option<Note> {
+        Some(Note::Unlocked(self.path.clone(), self.unlocked.take()?))
     }
 
     pub fn add(&mut self, unit: u32, subtotal: u128, worker: &Worker) {
@@ -88,7 +87,7 @@ impl Writer {
             Record::describing(number, worker).into_iter().for_each(|record| self.push(record));
             number
         });
-        self.push(Record::Unit(Entry { unit, subtotal, worker: number }));
+        self.push(Record::Unit(Entry { unit, subtotal, author: number }));
     }
 
     fn push(&mut self, record: Record) {
@@ -120,24 +119,24 @@ impl Writer {
 
     /// Marks the chosen results, given by unit and worker, and says how that went. It is called on
     /// the way to reporting a miscount, which a failure here must not hide.
-    pub fn mark_suspect(&mut self, is_suspect: impl Fn(u32, Option<&Worker>) -> bool) -> String {
+    pub fn mark_suspect(&mut self, is_suspect: impl Fn(u32, Option<&Worker>) -> bool) -> Note {
         // If the disk is full, what was not written needs no mark, but must never be written unmarked.
         let _ = self.append(false);
         self.unwritten.clear();
         match self.rewrite_as_suspect(is_suspect) {
-            Ok(count) => format!("{}: results marked as suspect, to be computed again: {count}", self.path.display()),
-            Err(error) => format!("the bad results could not be marked, so do not use this file: {error}"),
+            Ok(count) => Note::Withdrawn(self.path.clone(), count),
+            Err(error) => Note::NotWithdrawn(error),
         }
     }
 
     fn rewrite_as_suspect(&mut self, is_suspect: impl Fn(u32, Option<&Worker>) -> bool) -> Result<usize> {
         let failed = Error::at(&self.path);
         self.file.rewind().map_err(&failed)?;
-        let stored = Stored::read_from(&mut self.file, &self.path)?;
+        let stored = Checkpoint::read_from(&mut self.file, &self.path)?;
         let mut marked = 0;
         for (record, place) in stored.records.iter().zip((self.header.byte_count..).step_by(RECORD_BYTES)) {
             if let Some(Record::Unit(entry)) = record
-                && is_suspect(entry.unit, stored.workers.get(&entry.worker))
+                && is_suspect(entry.unit, stored.workers.get(&entry.author))
             {
                 self.file.seek(SeekFrom::Start(place)).map_err(&failed)?;
                 self.file.write_all(&Record::Suspect(*entry).encode(&self.header)).map_err(&failed)?;

@@ -4,103 +4,142 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::progress::Meter;
+use super::scheduler::{Bookkeeper, Scheduler};
+use super::{Cancel, Event, Target};
 use crate::error::{Error, Result};
-use crate::methods::Engines;
+use crate::methods::{Engines, with_method};
+use crate::plan::{Entry, Units};
 use crate::seam::Method;
 use crate::seam::settings::Settings;
-use crate::store::{Stored, Worker, Writer};
-use crate::tasks::{Cancel, Entry, Event, Happening, Meter, Scheduler, Target, Units, with_method};
+use crate::store::{Checkpoint, Note, Worker, Writer};
 
-pub struct Audit<'a> {
-    pub stored: &'a Stored,
-    pub sample: usize,
-    pub seed: u64,
-    /// Exactly these units, in place of a sample.
-    pub units: &'a [u32],
-    pub target: &'a Target,
-    pub settings: &'a Settings,
+/// Describes an audit of a checkpoint, and runs it.
+#[derive(Clone)]
+#[must_use]
+pub struct Auditor<'c> {
+    checkpoint: &'c Checkpoint,
+    sample: usize,
+    seed: u64,
+    /// Exactly these, in place of a sample.
+    units: Vec<u32>,
+    cancel: Cancel,
 }
 
-pub struct Audited {
+/// What an audit found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// How many units were computed again.
     pub checked: usize,
-    /// The stored result, and what the audit found instead.
-    pub disagreements: Vec<(Entry, u128)>,
+    /// Those that came out differently, in order.
+    pub disputes: Vec<Dispute>,
 }
 
-impl Stored {
-    /// Whether `target` computed a result; if so, asking it again proves little.
-    fn came_from(&self, entry: &Entry, target: &Worker) -> bool {
-        self.workers.get(&entry.worker).is_some_and(|worker| worker.is_same_device(target))
+/// A unit on which a checkpoint and its auditor disagree.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dispute {
+    /// Its number.
+    pub unit: u32,
+    /// The checkpoint's subtotal.
+    pub stored: u128,
+    /// Who computed that. `None` if the record of it is damaged.
+    pub worker: Option<Worker>,
+    /// The auditor's subtotal.
+    pub found: u128,
+}
+
+impl<'c> Auditor<'c> {
+    /// An audit of 16 random units.
+    pub fn new(checkpoint: &'c Checkpoint) -> Self {
+        Self { checkpoint, sample: 16, seed: 0, units: Vec::new(), cancel: Cancel::new() }
     }
 
-    /// The first of `candidates` that computed the fewest of the results.
+    /// Audits this many units, which `seed` picks. Those that other devices computed come first.
+    pub fn sample(self, sample: usize, seed: u64) -> Self {
+        Self { sample, seed, ..self }
+    }
+
+    /// Audits exactly these units, if there are any, in place of a sample.
+    pub fn units(self, units: impl IntoIterator<Item = u32>) -> Self {
+        Self { units: units.into_iter().collect(), ..self }
+    }
+
+    /// Lets `cancel` stop the audit.
+    pub fn cancel_with(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// The first of `candidates` that computed the fewest of the results, and so proves the most.
     pub fn most_independent<'t>(&self, candidates: &'t [Target]) -> Option<&'t Target> {
-        let searches = Units::new(self.plan().size, self.plan().method).searches;
+        let units = Units::of_board(self.checkpoint.plan());
         candidates.iter().min_by_key(|target| {
-            let worker = Worker::here(target);
-            self.entries().filter(|entry| entry.unit < searches && self.came_from(entry, &worker)).count()
+            let worker = target.worker();
+            self.checkpoint.entries().filter(|entry| self.is_own_work(entry, &worker, &units)).count()
         })
     }
-}
 
-impl Audit<'_> {
-    /// Marks the units that disagree as suspect. A file that agrees is only read.
-    pub fn run(&self, observe: &mut dyn FnMut(Event)) -> Result<Audited> {
-        let plan = self.stored.plan();
-        with_method!(plan.method, M => self.run_with(&M::new(plan.size), observe))
+    /// Computes the units on `target`, and marks those that disagree as suspect. A file that agrees is only read.
+    pub fn run(&self, target: &Target, settings: &Settings, mut observe: impl FnMut(Event)) -> Result<Audit> {
+        let plan = self.checkpoint.plan();
+        with_method!(plan.method, M => self.run_with(&M::new(plan.size), target, settings, &mut observe))
     }
 
-    fn run_with<M: Engines>(&self, method: &M, observe: &mut dyn FnMut(Event)) -> Result<Audited> {
-        let Self { stored, target, settings, .. } = *self;
-        let units = &Units::of(method);
-        stored.check_units(units)?;
-        let ledger = stored.ledger()?;
-        let todo = self.choose(ledger.entries().copied().collect(), units, observe)?;
-        let mut meter = Meter::new(todo.iter().map(|&unit| units.cost(unit)).sum(), 0.0, Duration::ZERO);
+    fn run_with<M: Engines>(
+        &self,
+        method: &M,
+        target: &Target,
+        settings: &Settings,
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<Audit> {
+        let Self { checkpoint, cancel, .. } = self;
+        let units = &*checkpoint.units()?;
+        let ledger = checkpoint.ledger()?;
+        let todo = self.choose(ledger.entries().copied().collect(), units, &target.worker(), observe)?;
+        let meter = &mut Meter::new(todo.iter().map(|&unit| units.cost(unit)).sum(), 0.0, Duration::ZERO);
+        let (kind, targets) = (checkpoint.plan().method, std::slice::from_ref(target));
+        let mut findings = Findings { subtotals: Vec::new(), observe };
+        Scheduler { method, kind, units, targets, settings, cancel }.run(&todo, meter, &mut findings)?;
 
-        let mut disagreements = Vec::new();
-        let (targets, cancel) = (std::slice::from_ref(target), &Cancel::new());
-        Scheduler { method, kind: stored.plan().method, units, targets, settings, cancel }.run(&todo, |happening| {
-            match happening {
-                Happening::Finished { unit, subtotal, .. } => {
-                    disagreements.extend(ledger.get(unit).filter(|e| e.subtotal != subtotal).map(|&e| (e, subtotal)));
-                }
-                Happening::Tick { cost_done } => observe(Event::Progress(meter.read(cost_done))),
-                Happening::Note(note) => observe(Event::Note(note)),
-                // The auditor itself is at fault, so the run fails and the file is left alone.
-                Happening::Distrusted { .. } => {}
-            }
-            Ok(())
-        })?;
-
-        disagreements.sort_by_key(|(entry, _)| entry.unit);
-        if !disagreements.is_empty() {
-            let is_suspect =
-                |unit, _: Option<&Worker>| disagreements.binary_search_by_key(&unit, |(e, _)| e.unit).is_ok();
-            observe(Event::Note(match Writer::open(&stored.path) {
-                Ok((mut writer, _)) => writer.mark_suspect(is_suspect),
-                Err(error) => format!("the units were not marked, so audit them again once that is fixed: {error}"),
-            }));
+        findings.subtotals.sort_unstable();
+        let dispute = |&(unit, found): &(u32, u128)| {
+            let entry = ledger.get(unit).filter(|entry| entry.subtotal != found)?;
+            Some(Dispute { unit, stored: entry.subtotal, worker: checkpoint.worker(entry).cloned(), found })
+        };
+        let disputes: Vec<_> = findings.subtotals.iter().filter_map(dispute).collect();
+        if !disputes.is_empty() {
+            let is_suspect = |unit, _: Option<&Worker>| disputes.binary_search_by_key(&unit, |d| d.unit).is_ok();
+            let marked = Writer::open(checkpoint.path()).map(|(mut writer, _)| writer.mark_suspect(is_suspect));
+            observe(Event::Note(marked.unwrap_or_else(Note::NotWithdrawn)));
         }
-        Ok(Audited { checked: todo.len(), disagreements })
+        Ok(Audit { checked: todo.len(), disputes })
     }
 
-    fn choose(&self, mut entries: Vec<Entry>, units: &Units, observe: &mut dyn FnMut(Event)) -> Result<Vec<u32>> {
-        let path = self.stored.path.display();
+    /// Whether asking `auditor` again proves little.
+    fn is_own_work(&self, entry: &Entry, auditor: &Worker, units: &Units) -> bool {
+        !units.is_symmetric(entry.unit) && self.checkpoint.worker(entry).is_some_and(|w| w.is_same_device(auditor))
+    }
+
+    fn choose(
+        &self,
+        mut entries: Vec<Entry>,
+        units: &Units,
+        auditor: &Worker,
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<Vec<u32>> {
+        let path = self.checkpoint.path().display();
         if entries.is_empty() {
             return Err(Error::Input(format!("{path}: it holds no finished unit to audit")));
         }
         if self.units.is_empty() {
-            let auditor = Worker::here(self.target);
             Rng::with_seed(self.seed).shuffle(&mut entries);
             // The symmetric searches always run on the host, and are a sliver of the work: they go last.
-            entries.sort_by_key(|entry| (entry.unit >= units.searches, self.stored.came_from(entry, &auditor)));
+            entries.sort_by_key(|entry| (units.is_symmetric(entry.unit), self.is_own_work(entry, auditor, units)));
             entries.truncate(self.sample);
-            let own = entries.iter().filter(|e| e.unit < units.searches && self.stored.came_from(e, &auditor)).count();
+            let own = entries.iter().filter(|entry| self.is_own_work(entry, auditor, units)).count();
             if own > 0 {
-                observe(Event::Note(format!(
-                    "{auditor} computed {own} of these units itself; another --device would prove more"
-                )));
+                observe(Event::Note(Note::SelfAudit(Box::new(auditor.clone()), own)));
             }
         } else {
             entries.retain(|entry| self.units.contains(&entry.unit));
@@ -111,5 +150,22 @@ impl Audit<'_> {
         let mut todo: Vec<u32> = entries.iter().map(|entry| entry.unit).collect();
         todo.sort_unstable();
         Ok(todo)
+    }
+}
+
+/// An auditor that fails a probe ends the audit, and the file is left alone.
+struct Findings<'a> {
+    subtotals: Vec<(u32, u128)>,
+    observe: &'a mut dyn FnMut(Event),
+}
+
+impl Bookkeeper for Findings<'_> {
+    fn record(&mut self, unit: u32, subtotal: u128, _device: usize) -> Result<()> {
+        self.subtotals.push((unit, subtotal));
+        Ok(())
+    }
+
+    fn tell(&mut self, event: Event) {
+        (self.observe)(event);
     }
 }

@@ -8,19 +8,25 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use crate::board::Size;
+use super::{Counter, Device, Target};
 use crate::error::{Error, Result};
-use crate::seam::settings::Settings;
+use crate::methods::MethodKind;
+use crate::plan::{Entry, Plan, Summary, Units};
 use crate::store::format::{Header, RECORD_BYTES, Record};
 use crate::store::*;
-use crate::tasks::{Cancel, Entry, MethodKind, Plan, Run, Summary, Target, Units};
 
 const METHODS: [MethodKind; 2] = [MethodKind::CarryChain, MethodKind::ColorSplit];
 
 fn count(path: &Path, method: MethodKind) -> Result<Summary> {
-    let plan = &Plan::whole(Size::new(9).unwrap(), method);
-    let (targets, settings, cancel) = (&[Target::Cpu], &Settings::default(), &Cancel::new());
-    Ok(Run { plan, placed: &[], checkpoint: Some(path), targets, settings, cancel }.count(&mut |_| {})?.summary)
+    Counter::new(9).method(method).devices([Device::Cpu]).checkpoint(path).run(|_| {})
+}
+
+fn whole(n: u32, method: MethodKind) -> Plan {
+    Counter::new(n).method(method).plan().unwrap()
+}
+
+fn merge(paths: &[std::path::PathBuf]) -> Result<Merged> {
+    Merged::new(&paths.iter().map(Checkpoint::read).collect::<Result<Vec<_>>>()?)
 }
 
 fn in_a_file<T>(bytes: &[u8], work: impl FnOnce(&Path) -> T) -> T {
@@ -37,8 +43,8 @@ static FINISHED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     METHODS.map(|method| in_a_file(&[], |path| count(path, method).map(|_| std::fs::read(path).unwrap()).unwrap()))
 });
 
-fn parse(mut bytes: &[u8]) -> Result<Stored> {
-    Stored::read_from(&mut bytes, Path::new("run"))
+fn parse(mut bytes: &[u8]) -> Result<Checkpoint> {
+    Checkpoint::read_from(&mut bytes, Path::new("run"))
 }
 
 #[test]
@@ -103,16 +109,16 @@ proptest! {
 
 #[test]
 fn only_the_chosen_results_become_suspect_and_time_is_kept() {
-    let plan = Plan::whole(Size::new(9).unwrap(), MethodKind::CarryChain);
-    let (honest, liar) = (Worker::here(&Target::Cpu), Worker::here(&Target::Reference));
+    let plan = whole(9, MethodKind::CarryChain);
+    let (honest, liar) = (Target::Cpu.worker(), Target::Reference.worker());
     in_a_file(&[], |path| {
-        let (mut writer, _) = Writer::resume_or_create(path, &plan, &Units::new(plan.size, plan.method)).unwrap();
+        let (mut writer, _) = Writer::resume_or_create(path, &plan, &Units::of_board(&plan)).unwrap();
         writer.add(0, 1000, &liar);
         writer.add(1, 1000, &honest);
         writer.save(Duration::from_secs(3600), true).unwrap();
         writer.add(2, 1000, &liar);
         writer.mark_suspect(|_, worker| worker == Some(&liar));
-        let stored = Stored::read(path).unwrap();
+        let stored = Checkpoint::read(path).unwrap();
         assert_eq!(
             (stored.entries().map(|entry| entry.unit).collect::<Vec<_>>(), stored.suspect_units()),
             (vec![1], 2)
@@ -127,14 +133,14 @@ fn only_the_chosen_results_become_suspect_and_time_is_kept() {
 #[test]
 fn a_thousand_shards_of_29_merge_past_64_bits() {
     for method in METHODS {
-        let whole = Plan::whole(Size::new(29).unwrap(), method);
-        let (units, folder) = (Units::new(whole.size, method), tempfile::tempdir().unwrap());
+        let whole = whole(29, method);
+        let (units, folder) = (Units::of_board(&whole), tempfile::tempdir().unwrap());
         // Made-up subtotals, with the same value in every search unit.
-        let subtotal = |unit| if unit < units.searches { 1 << 60 } else { 0 };
+        let subtotal = |unit| if units.is_symmetric(unit) { 0 } else { 1 << 60 };
         let write_shard = |index| {
             let plan = Plan { shard: Some(format!("{index}/1000").parse().unwrap()), ..whole.clone() };
-            let (header, mut bytes) = Header::encode(&plan, units.total);
-            let record = |unit| Record::Unit(Entry { unit, subtotal: subtotal(unit), worker: 0 }).encode(&header);
+            let (header, mut bytes) = Header::encode(&plan, units.count);
+            let record = |unit| Record::Unit(Entry { unit, subtotal: subtotal(unit), author: 0 }).encode(&header);
             bytes.extend(units.wanted(&plan).flat_map(record));
             let path = folder.path().join(format!("{index}"));
             std::fs::write(&path, bytes).unwrap();
@@ -142,9 +148,9 @@ fn a_thousand_shards_of_29_merge_past_64_bits() {
         };
         let paths: Vec<_> = (1..=1000).map(write_shard).collect();
         let merged = merge(&paths).unwrap();
-        assert_eq!(merged.summary.total, Some(u128::from(units.searches) << 60));
+        assert_eq!(merged.summary.total, Some((0..units.count).map(subtotal).sum()));
         assert!(merged.summary.check_published().is_err());
-        merged.write(&folder.path().join("whole")).unwrap();
+        merged.write(folder.path().join("whole")).unwrap();
         assert!(folder.path().join("whole").metadata().unwrap().len() < 50_000_000);
         assert_eq!(merge(&paths[1..]).unwrap().shards_to_run, ["1/1000".parse().unwrap()]);
     }

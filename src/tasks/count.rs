@@ -1,14 +1,22 @@
-//! The library's way to count.
+//! One count: resumes its checkpoint, schedules what is missing, and adds up what comes back.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use super::books::Books;
+use super::progress::Meter;
+use super::scheduler::Scheduler;
+use super::{Cancel, Device, Event, Progress, Target};
 use crate::board::published::Published;
-use crate::board::{Size, Square};
-use crate::error::{Error, Result};
+use crate::board::{Size, Square, place_all};
+use crate::error::{Ability, Error, Result};
 use crate::gpu::Backend;
+use crate::methods::{Engines, MethodKind, with_method};
+use crate::plan::{NumberList, Plan, Shard, Summary, Units};
+use crate::seam::Method;
 use crate::seam::settings::Settings;
-use crate::tasks::{Cancel, Device, Event, MethodKind, Plan, Progress, Run, Selection};
+use crate::store::Checkpoint;
 
 /// Describes a count, and runs it.
 ///
@@ -23,10 +31,17 @@ use crate::tasks::{Cancel, Device, Event, MethodKind, Plan, Progress, Run, Selec
 #[must_use]
 pub struct Counter {
     n: u32,
-    method: MethodKind,
+    /// `None` stands for the fastest.
+    method: Option<MethodKind>,
+    abilities: Vec<Ability>,
+    shard: Option<Shard>,
+    chunks: Option<NumberList>,
+    placed: Vec<Square>,
+    checkpoint: Option<PathBuf>,
     devices: Vec<Device>,
     backend: Option<Backend>,
-    placed: Vec<Square>,
+    /// In place of `devices` and `backend`, unless it is empty.
+    targets: Vec<Target>,
     settings: Settings,
     cancel: Cancel,
 }
@@ -48,18 +63,55 @@ pub struct Count {
 impl Counter {
     /// A count of the N x N board, for N from 1 to 32: by carry chain, on the best device.
     pub fn new(n: u32) -> Self {
-        let (method, settings, cancel) = Default::default();
-        Self { n, method, devices: vec![Device::Auto], backend: None, placed: Vec::new(), settings, cancel }
+        let (abilities, shard, chunks, placed, checkpoint, backend, targets, settings, cancel) = Default::default();
+        let (method, devices) = (Some(MethodKind::default()), vec![Device::Auto]);
+        Self { n, method, abilities, shard, chunks, placed, checkpoint, devices, backend, targets, settings, cancel }
     }
 
     /// Chooses the counting method.
     pub fn method(self, method: MethodKind) -> Self {
-        Self { method, ..self }
+        Self { method: Some(method), ..self }
+    }
+
+    /// Chooses the fastest method that can do this count, or that of the checkpoint if it exists.
+    pub fn fastest(self) -> Self {
+        Self { method: None, ..self }
+    }
+
+    /// Insists on a method with this ability, such as [`Ability::Chunks`] to get a whole board's chunk sums.
+    pub fn needing(mut self, ability: Ability) -> Self {
+        self.abilities.push(ability);
+        self
+    }
+
+    /// Computes only one part of the board. [`Merged`](crate::Merged) combines the checkpoints of the parts.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard: Some(shard), ..self }
+    }
+
+    /// Computes only these chunks.
+    pub fn chunks(self, chunks: NumberList) -> Self {
+        Self { chunks: Some(chunks), ..self }
+    }
+
+    /// Saves progress in this file, and resumes from it.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(path.into()), ..self }
     }
 
     /// Chooses the devices, which then share the work.
     pub fn devices(self, devices: impl IntoIterator<Item = Device>) -> Self {
-        Self { devices: devices.into_iter().collect(), ..self }
+        Self { devices: devices.into_iter().collect(), targets: Vec::new(), ..self }
+    }
+
+    /// The same for devices that [`Target::find`] has found already.
+    pub fn targets(self, targets: impl IntoIterator<Item = Target>) -> Self {
+        Self { targets: targets.into_iter().collect(), devices: Vec::new(), ..self }
+    }
+
+    /// Replaces all settings, [`Counter::threads`] and [`Counter::memory`] among them.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
     }
 
     /// Takes adapters from this graphics API, in place of `WGPU_BACKEND` or the best one present.
@@ -73,7 +125,7 @@ impl Counter {
         self
     }
 
-    /// Sets the bytes of host memory that color split may use for each device.
+    /// Sets the bytes of host memory that a bulk method may use for each device.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.settings.memory = bytes;
         self
@@ -89,29 +141,89 @@ impl Counter {
         Self { cancel: cancel.clone(), ..self }
     }
 
-    /// Counts, and returns when it is done.
+    /// Counts a whole board, and returns when it is done. Its errors are [plain](Error::into_plain).
     pub fn count(&self) -> Result<Count> {
         self.count_with_progress(|_| {})
     }
 
-    /// Counts, and calls `on_progress` on this thread about ten times a second.
-    pub fn count_with_progress(&self, on_progress: impl FnMut(Progress)) -> Result<Count> {
-        self.count_typed(on_progress).map_err(Error::into_plain)
-    }
-
-    fn count_typed(&self, mut on_progress: impl FnMut(Progress)) -> Result<Count> {
-        let Self { placed, settings, cancel, .. } = self;
-        let plan = &Plan::whole(Size::new(self.n)?, self.method);
-        let targets = &Selection::new(&self.devices, self.backend)?.targets;
-        let counted = Run { plan, placed, checkpoint: None, targets, settings, cancel }.count(&mut |event| {
+    /// The same, and calls `on_progress` on this thread about ten times a second.
+    pub fn count_with_progress(&self, mut on_progress: impl FnMut(Progress)) -> Result<Count> {
+        if self.shard.is_some() || self.chunks.is_some() {
+            return Err(Error::Input("a shard or a list of chunks has no total: use Counter::run".into()));
+        }
+        let counted = self.run(|event| {
             if let Event::Progress(progress) = event {
                 on_progress(progress);
             }
-        })?;
-        let summary = counted.summary;
-        summary.check_published()?;
+        });
+        let summary =
+            counted.and_then(|summary| summary.check_published().map(|()| summary)).map_err(Error::into_plain)?;
         let total = summary.total.ok_or_else(|| Error::Device("the count ended with work left unfinished".into()))?;
         let matches_published = summary.published == Published::Match;
         Ok(Count { total, unique: summary.unique, matches_published, elapsed: summary.elapsed })
+    }
+
+    /// What it would compute. It refuses a count that makes no sense, and opens no device.
+    pub fn plan(&self) -> Result<Plan> {
+        let size = Size::new(self.n)?;
+        let mut abilities = self.abilities.clone();
+        abilities.extend(self.chunks.as_ref().map(|_| Ability::Chunks));
+        abilities.extend(self.placed.first().map(|_| Ability::Completions));
+        let method = match (self.method, &self.checkpoint) {
+            (Some(method), _) => method,
+            (None, Some(path)) if path.exists() => Checkpoint::read_plan(path)?.method,
+            (None, _) => MethodKind::fastest_with(self.n, &abilities),
+        };
+        method.require(self.n, &abilities)?;
+        let plan = Plan { size, method, shard: self.shard, chunks: self.chunks.clone() };
+        plan.validate()?;
+        place_all(size, &self.placed)?;
+        if !self.placed.is_empty() && (!plan.is_whole() || self.checkpoint.is_some()) {
+            return Err(Error::Input("placed queens go with no checkpoint or shard".into()));
+        }
+        Ok(plan)
+    }
+
+    /// Counts the board or its part, and calls `observe` on this thread. A result that contradicts a
+    /// published one is returned too, so follow it with [`Summary::check_published`].
+    pub fn run(&self, mut observe: impl FnMut(Event)) -> Result<Summary> {
+        let plan = &self.plan()?;
+        let targets =
+            &if self.targets.is_empty() { Target::find(&self.devices, self.backend)? } else { self.targets.clone() };
+        with_method!(plan.method, M => {
+            if self.placed.is_empty() {
+                let method = &M::new(plan.size);
+                self.run_with(method, &Units::of(method), plan, targets, &mut observe)
+            } else {
+                let method = &M::completing(plan.size, place_all(plan.size, &self.placed)?).expect("the plan was checked");
+                self.run_with(method, &Units::without_symmetric(method), plan, targets, &mut observe)
+            }
+        })
+    }
+
+    fn run_with<M: Engines>(
+        &self,
+        method: &M,
+        units: &Units,
+        plan: &Plan,
+        targets: &[Target],
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<Summary> {
+        let Self { checkpoint, settings, cancel, .. } = self;
+        let mut books = Books::open(plan, units, checkpoint.as_deref(), targets, observe)?;
+        let todo = books.ledger.missing(plan, units);
+        let whole: f64 = units.wanted(plan).map(|unit| units.cost(unit)).sum();
+        let left: f64 = todo.iter().map(|&unit| units.cost(unit)).sum();
+        let mut meter = Meter::new(whole, whole - left, books.spent_before);
+
+        let worked = Scheduler { method, kind: plan.method, units, targets, settings, cancel }
+            .run(&todo, &mut meter, &mut books);
+        // A file with nothing left to do keeps its time, however often it is opened.
+        let elapsed = if todo.is_empty() && checkpoint.is_some() { books.spent_before } else { meter.elapsed() };
+        let effort = match (worked, books.close(elapsed)) {
+            (Err(error), _) if error.is_miscount() => return Err(error),
+            (worked, saved) => saved.and(worked)?,
+        };
+        Ok(Summary { effort: M::COUNTS_STEPS.then_some(effort), ..Summary::new(plan, units, &books.ledger, elapsed)? })
     }
 }

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use super::Target;
 use super::step_rate::steps_per_second;
 use crate::board::Size;
 use crate::error::Result;
-use crate::methods::Engines;
+use crate::methods::{Engines, MethodKind, with_method};
 use crate::seam::Method;
 use crate::seam::list_feed::solve_counting_steps;
 use crate::seam::settings::Settings;
-use crate::tasks::{MethodKind, Target, with_method};
 
 /// Fewer, longer rounds waste less on filling and draining a device; more give a tighter interval.
 const WANTED_ROUNDS: u32 = 12;
@@ -26,9 +26,13 @@ const FIRST_FRACTION: f64 = 1e-20;
 
 /// A mean and its 90% confidence interval.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Interval {
+    /// The estimate.
     pub mean: f64,
+    /// The truth is below this in one run of twenty.
     pub low: f64,
+    /// And above this in another.
     pub high: f64,
 }
 
@@ -47,9 +51,15 @@ fn student_95th_percentile(freedom: f64) -> f64 {
     1.6449 + 1.5238 / freedom + 1.4202 / freedom.powi(2) + 0.9830 / freedom.powi(3)
 }
 
+/// A forecast for a whole board.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Estimate {
+    /// The wall time of a count on the device.
     pub seconds: Interval,
+    /// The number of solutions.
     pub total: Interval,
+    /// How many independent samples were timed.
     pub rounds: usize,
 }
 
@@ -61,16 +71,38 @@ struct Round {
     own_seconds: f64,
 }
 
-pub fn estimate(
-    size: Size,
-    kind: MethodKind,
-    target: &Target,
-    settings: &Settings,
+/// Describes a forecast of a count, and makes it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Estimator {
+    n: u32,
+    method: MethodKind,
     duration: Duration,
     seed: u64,
-) -> Result<Estimate> {
-    kind.require(size.get(), &[])?;
-    with_method!(kind, M => estimate_with(&M::new(size), target, settings, duration, &mut Rng::with_seed(seed)))
+}
+
+impl Estimator {
+    /// A forecast for the N x N board, from ten seconds of samples.
+    pub fn new(n: u32, method: MethodKind) -> Self {
+        Self { n, method, duration: Duration::from_secs(10), seed: 0 }
+    }
+
+    /// Sets how long to sample. Three samples are the least, so a very large board can take longer.
+    pub fn duration(self, duration: Duration) -> Self {
+        Self { duration, ..self }
+    }
+
+    /// Picks the samples.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Times the samples on `target`.
+    pub fn run(&self, target: &Target, settings: &Settings) -> Result<Estimate> {
+        let (size, rng) = (Size::new(self.n)?, &mut Rng::with_seed(self.seed));
+        self.method.require(self.n, &[])?;
+        with_method!(self.method, M => estimate_with(&M::new(size), target, settings, self.duration, rng))
+    }
 }
 
 fn estimate_with<M: Engines>(
@@ -148,8 +180,8 @@ mod tests {
     fn only_a_board_with_no_solution_is_estimated_at_zero() {
         for kind in [MethodKind::CarryChain, MethodKind::ColorSplit] {
             for (n, seed) in [3, 6, 12, 22].into_iter().flat_map(|n| [(n, 1), (n, 2)]) {
-                let (size, instant) = (Size::new(n).unwrap(), Duration::from_nanos(1));
-                let total = estimate(size, kind, &Target::Cpu, &Settings::default(), instant, seed).unwrap().total;
+                let estimator = Estimator::new(n, kind).duration(Duration::from_nanos(1)).seed(seed);
+                let total = estimator.run(&Target::Cpu, &Settings::default()).unwrap().total;
                 assert_eq!(total.high > 0.0, n != 3, "N = {n} by {kind}");
             }
         }

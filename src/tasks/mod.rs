@@ -1,4 +1,4 @@
-//! What a user can ask for: count, verify, bench, estimate and audit.
+//! What a user can ask for: count, verify, bench, estimate and audit. Each is written once, for every method.
 
 mod audit;
 mod bench;
@@ -7,6 +7,7 @@ mod books;
 mod checkpoint_tests;
 mod count;
 mod estimate;
+mod passes;
 mod probes;
 mod progress;
 mod queue;
@@ -15,19 +16,10 @@ mod step_rate;
 mod target;
 mod verify;
 
-pub use audit::Audit;
-pub use bench::bench;
-pub use books::{Counted, Run};
+pub use audit::{Audit, Auditor, Dispute};
+pub use bench::Benchmark;
 pub use count::{Count, Counter};
-pub use estimate::{Estimate, Interval, estimate};
-pub(crate) use progress::Meter;
+pub use estimate::{Estimate, Estimator, Interval};
 pub use progress::{Cancel, Event, Progress};
-pub use scheduler::Effort;
-pub(crate) use scheduler::{Happening, Scheduler};
-pub use target::{Device, Selection, Target};
-pub(crate) use verify::mismatch;
-pub use verify::{Scope, Verdict, verify};
-
-pub use crate::methods::MethodKind;
-pub(crate) use crate::methods::with_method;
-pub use crate::plan::{Entry, Ledger, Plan, Shard, Summary, Units};
+pub use target::{Device, Target};
+pub use verify::{Verdict, Verifier};

@@ -26,7 +26,8 @@ impl<P: Clone> Probes<P> {
         Self((0..devices).map(|_| Mutex::new(Slot::Empty)).collect())
     }
 
-    /// Makes probes from `units` until the sender of `ended` is dropped.
+    /// Makes probes until the sender of `ended` is dropped: of the run's own `units` and, in turn with
+    /// those, of each shader variant, since a few units may take most of the time.
     pub fn supply<M: Method<Piece = P>>(
         &self,
         method: &M,
@@ -35,7 +36,10 @@ impl<P: Clone> Probes<P> {
         stopped: &dyn Fn() -> bool,
     ) {
         let mut rng = Rng::new();
-        while let Some(&unit) = rng.choice(units) {
+        let mut variant_units = method.variant_units().into_iter().cycle();
+        for turn in 0u64.. {
+            let Some(&own) = rng.choice(units) else { return };
+            let unit = if turn % 2 == 0 { variant_units.next().unwrap_or(own) } else { own };
             let started = Instant::now();
             if let Some(probe) = method.probe(unit, &mut rng) {
                 let Some(expected) = method.reference(&probe, stopped) else { return };

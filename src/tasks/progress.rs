@@ -4,7 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// Stops a count from any thread, within a fraction of a second. Clones share one flag.
+use crate::store::Note;
+
+/// The time between two reports of progress.
+pub const TICK: Duration = Duration::from_millis(100);
+
+/// Stops a task from any thread, within a fraction of a second. Clones share one flag.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -25,7 +30,7 @@ impl Cancel {
     }
 }
 
-/// How far a count has come.
+/// How far a task has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
@@ -37,11 +42,14 @@ pub struct Progress {
     pub remaining: Option<Duration>,
 }
 
+/// What a task tells its caller while it runs.
+#[derive(Debug)]
+#[non_exhaustive]
 pub enum Event {
     /// About ten times a second.
     Progress(Progress),
     /// Something that the user should know, and that does not stop the run.
-    Note(String),
+    Note(Note),
 }
 
 /// Turns costs done into [`Progress`].

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Units;
+use crate::plan::Units;
 
 struct OpenUnit {
     first_device: usize,
@@ -76,11 +76,12 @@ impl<'u> Queue<'u> {
 mod tests {
     use super::*;
     use crate::board::Size;
-    use crate::tasks::MethodKind;
+    use crate::methods::{MethodKind, with_method};
+    use crate::seam::Method;
 
     #[test]
     fn an_idle_device_repeats_each_open_unit_of_the_others_once() {
-        let units = Units::new(Size::new(10).unwrap(), MethodKind::CarryChain);
+        let units = with_method!(MethodKind::CarryChain, M => Units::of(&M::new(Size::new(10).unwrap())));
         let queue = Queue::new(&units, vec![0, 1, 2, 3], 2);
         assert_eq!([0, 0, 1, 0].map(|device| queue.take(device)), [Some(0), Some(1), Some(2), Some(3)]);
         queue.finish(1);

@@ -1,15 +1,18 @@
 //! From the devices that a user names to the ones that do the work.
 
+use std::fmt;
 use std::str::FromStr;
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::error::{Breakdown, Error, Result};
+use crate::board::Size;
+use crate::error::{Breakdown, Error, Mismatch, Result};
 use crate::gpu::{self, Adapter, Backend};
-use crate::methods::Engines;
 use crate::methods::reference::ReferenceEngine;
+use crate::methods::{Engines, MethodKind};
 use crate::seam::BoxedEngine;
 use crate::seam::settings::Settings;
+use crate::store::Worker;
 
 /// Where to count. A device that was named is never replaced by another.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,24 +52,72 @@ impl FromStr for Device {
     }
 }
 
-/// A device that exists.
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Reference => "reference",
+            Self::Gpus => "gpus",
+            Self::All => "all",
+            Self::Named(name) => name,
+        })
+    }
+}
+
+/// A device that exists on this machine.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Target {
+    /// The processor, with the tuned engines.
     Cpu,
+    /// The processor, with the plain reference solver.
     Reference,
+    /// A GPU, or a driver that stands in for one.
     Gpu(Adapter),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DeviceInfo {
-    pub name: String,
-    pub backend: String,
-    pub driver: String,
-    /// Tells twin cards apart.
-    pub index: Option<usize>,
-}
-
 impl Target {
+    /// What `devices` stand for here: each once, in the order named. `backend` is as for [`adapters`](gpu::adapters).
+    pub fn find(devices: &[Device], backend: Option<Backend>) -> Result<Vec<Self>> {
+        // A CPU run must not depend on a GPU driver that loads.
+        let needs_adapters = devices.iter().any(|device| !matches!(device, Device::Cpu | Device::Reference));
+        find_among(devices, &if needs_adapters { gpu::adapters(backend)? } else { Vec::new() })
+    }
+
+    /// `None` on the processor.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        if let Self::Gpu(adapter) = self { Some(adapter) } else { None }
+    }
+
+    /// The name by which [`Target::find`] finds it again, with the same backend.
+    pub fn device(&self) -> Device {
+        match self {
+            Self::Cpu => Device::Cpu,
+            Self::Reference => Device::Reference,
+            Self::Gpu(adapter) => Device::Named(adapter.index.to_string()),
+        }
+    }
+
+    /// Its description in checkpoints and reports.
+    pub fn worker(&self) -> Worker {
+        let name = match self {
+            Self::Cpu => processor_name(),
+            Self::Reference => "reference",
+            Self::Gpu(adapter) => &adapter.name,
+        };
+        let adapter = self.adapter();
+        Worker {
+            host: System::host_name().unwrap_or_default(),
+            device: name.into(),
+            index: adapter.map(|adapter| adapter.index),
+            backend: adapter.map_or("cpu".into(), |adapter| adapter.backend.to_string()),
+            driver: adapter.map_or("native".into(), |adapter| adapter.driver.clone()),
+            version: env!("CARGO_PKG_VERSION").into(),
+        }
+    }
+
     pub(crate) fn engine<'m, M: Engines>(&self, method: &'m M, settings: &Settings) -> Result<BoxedEngine<'m, M>> {
         settings.validate()?;
         match self {
@@ -76,32 +127,19 @@ impl Target {
         }
     }
 
-    pub fn info(&self) -> DeviceInfo {
-        let on_cpu = |name| DeviceInfo { name, backend: "cpu".into(), driver: "native".into(), index: None };
-        match self {
-            Self::Cpu => on_cpu(processor_name().to_owned()),
-            Self::Reference => on_cpu("reference".into()),
-            Self::Gpu(adapter) => DeviceInfo {
-                name: adapter.name.clone(),
-                backend: adapter.backend.to_string(),
-                driver: adapter.driver.clone(),
-                index: Some(adapter.index),
-            },
-        }
-    }
-
-    /// The word that selects it on the command line.
-    pub fn flag(&self) -> String {
-        match self {
-            Self::Cpu => "cpu".into(),
-            Self::Reference => "reference".into(),
-            Self::Gpu(adapter) => adapter.index.to_string(),
-        }
-    }
-
-    /// Its name for messages.
-    pub fn label(&self) -> String {
-        format!("{} (--device {})", self.info().name, self.flag())
+    /// Describes a probe, what this device counted in it, and what the reference did.
+    pub(crate) fn mismatch(
+        &self,
+        size: Size,
+        method: MethodKind,
+        settings: &Settings,
+        (probe, counted, expected): (impl fmt::Display, u128, u128),
+    ) -> Mismatch {
+        let mut setup = vec![("device", self.device().to_string())];
+        setup.extend(self.adapter().map(|adapter| ("backend", adapter.backend.to_string())));
+        setup.extend(settings.overrides(self.adapter().is_some()));
+        let (device_name, probe) = (self.worker().device, probe.to_string());
+        Mismatch { n: size.get(), method: method.name(), device_name, setup, probe, counted, expected }
     }
 }
 
@@ -113,47 +151,32 @@ fn processor_name() -> &'static str {
     &NAME
 }
 
-pub struct Selection {
-    /// Each once, in the order named.
-    pub targets: Vec<Target>,
-    /// [`Device::Auto`] found no hardware GPU.
-    pub fell_back_to_cpu: bool,
-}
-
-impl Selection {
-    pub fn new(devices: &[Device], backend: Option<Backend>) -> Result<Self> {
-        // A CPU run must not depend on a GPU driver that loads.
-        let needs_adapters = devices.iter().any(|device| !matches!(device, Device::Cpu | Device::Reference));
-        Self::among(devices, &if needs_adapters { gpu::adapters(backend)? } else { Vec::new() })
-    }
-
-    fn among(devices: &[Device], adapters: &[Adapter]) -> Result<Self> {
-        let hardware = || adapters.iter().filter(|adapter| adapter.is_hardware()).cloned().map(Target::Gpu);
-        let mut targets: Vec<Target> = Vec::new();
-        for device in devices {
-            let found = match device {
-                Device::Auto => vec![hardware().next().unwrap_or(Target::Cpu)],
-                Device::Cpu => vec![Target::Cpu],
-                Device::Reference => vec![Target::Reference],
-                Device::Gpu => adapters.iter().take(1).cloned().map(Target::Gpu).collect(),
-                Device::Gpus => hardware().collect(),
-                Device::All => hardware().chain([Target::Cpu]).collect(),
-                Device::Named(name) => vec![Target::Gpu(named(name, adapters)?.clone())],
-            };
-            if found.is_empty() {
-                return Err(Breakdown::NoAdapter { hardware_only: *device == Device::Gpus }.into());
-            }
-            for target in found {
-                if !targets.iter().any(|earlier| earlier.flag() == target.flag()) {
-                    targets.push(target);
-                }
+fn find_among(devices: &[Device], adapters: &[Adapter]) -> Result<Vec<Target>> {
+    let hardware = || adapters.iter().filter(|adapter| adapter.is_hardware()).cloned().map(Target::Gpu);
+    let mut targets: Vec<Target> = Vec::new();
+    for device in devices {
+        let found = match device {
+            Device::Auto => vec![hardware().next().unwrap_or(Target::Cpu)],
+            Device::Cpu => vec![Target::Cpu],
+            Device::Reference => vec![Target::Reference],
+            Device::Gpu => adapters.iter().take(1).cloned().map(Target::Gpu).collect(),
+            Device::Gpus => hardware().collect(),
+            Device::All => hardware().chain([Target::Cpu]).collect(),
+            Device::Named(name) => vec![Target::Gpu(named(name, adapters)?.clone())],
+        };
+        if found.is_empty() {
+            return Err(Breakdown::NoAdapter { hardware_only: *device == Device::Gpus }.into());
+        }
+        for target in found {
+            if !targets.iter().any(|earlier| earlier.device() == target.device()) {
+                targets.push(target);
             }
         }
-        if targets.is_empty() {
-            return Err(Error::Input("no device was given".into()));
-        }
-        Ok(Self { targets, fell_back_to_cpu: devices.contains(&Device::Auto) && hardware().next().is_none() })
     }
+    if targets.is_empty() {
+        return Err(Error::Input("no device was given".into()));
+    }
+    Ok(targets)
 }
 
 fn named<'a>(name: &str, adapters: &'a [Adapter]) -> Result<&'a Adapter> {
@@ -213,8 +236,8 @@ mod tests {
                 .collect();
         let select = |words: &str| {
             let devices: Vec<Device> = words.split(',').map(|word| word.parse().unwrap()).collect();
-            Selection::among(&devices, &adapters)
-                .map(|found| found.targets.iter().map(Target::flag).collect::<Vec<_>>())
+            find_among(&devices, &adapters)
+                .map(|found| found.iter().map(|target| target.device().to_string()).collect::<Vec<_>>())
         };
         assert_eq!(select("auto").unwrap(), ["0"]);
         assert_eq!(select("1,gpus,soft").unwrap(), ["1", "0", "2"]);

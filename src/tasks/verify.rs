@@ -1,109 +1,139 @@
 //! Runs probes through a production engine and through the reference, and compares them one by one.
 
-use std::fmt::Display;
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use super::Target;
 use crate::board::Size;
 use crate::error::{Mismatch, Refusal, Result};
-use crate::methods::Engines;
+use crate::methods::{Engines, MethodKind, with_method};
 use crate::seam::Method;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::Settings;
-use crate::tasks::{MethodKind, Target, with_method};
 
 /// Probes compared at a time, which bounds the memory of a large sample.
 const BATCH: usize = 1 << 14;
 /// Empty draws in a row after which the board is taken to have no probes.
 const PATIENCE: usize = 10_000;
+/// The same for one unit.
+const PATIENCE_WITH_A_UNIT: usize = 64;
 
-pub enum Scope<'a> {
-    /// The whole board if it is small, else this many random probes.
-    Sample { count: usize, seed: u64 },
-    /// One probe, as a mismatch report wrote it.
-    Probe(&'a str),
+/// Describes a check of a device against the reference solver, and runs it.
+///
+/// ```
+/// use nqueens::{Method, Settings, Target, Verifier};
+///
+/// let verdict = Verifier::new(24, Method::CarryChain).sample(4, 7).run(&Target::Cpu, &Settings::default())?;
+/// assert!(verdict.probes == 4 && verdict.mismatch.is_none());
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Verifier {
+    n: u32,
+    method: MethodKind,
+    sample: usize,
+    seed: u64,
+    probe: Option<String>,
 }
 
-#[derive(Default)]
+/// What verifying found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Verdict {
+    /// Whether the probes cover the board, so that `solutions` is its total.
     pub is_whole_board: bool,
+    /// How many probes were compared.
     pub probes: usize,
-    /// Probes that hold solutions: a kernel that always answered 0 would pass all the others.
+    /// Those that hold solutions: a kernel that always answered 0 would pass all the others.
     pub nonzero: usize,
+    /// The solutions in them.
     pub solutions: u128,
+    /// The shader variants that the probes ran. Empty on the CPU.
+    pub variants: BTreeSet<String>,
+    /// The variants that a count of the board would run, and the probes did not.
+    pub variants_missed: BTreeSet<String>,
+    /// The first wrong probe, cut as small as it stays wrong. `None` if the device passed.
     pub mismatch: Option<Mismatch>,
 }
 
-pub fn verify(size: Size, kind: MethodKind, target: &Target, settings: &Settings, scope: &Scope) -> Result<Verdict> {
-    if matches!(target, Target::Reference) {
-        return Err(Refusal::VerifyingReference.into());
+impl Verifier {
+    /// A check of the N x N board: whole if it is small, and else by 64 random probes.
+    pub fn new(n: u32, method: MethodKind) -> Self {
+        Self { n, method, sample: 64, seed: 0, probe: None }
     }
-    kind.require(size.get(), &[])?;
-    with_method!(kind, M => verify_with(&M::new(size), kind, target, settings, scope))
+
+    /// Checks a large board by this many probes, which `seed` picks.
+    pub fn sample(self, sample: usize, seed: u64) -> Self {
+        Self { sample, seed, ..self }
+    }
+
+    /// Checks only one probe, given as [`Mismatch::probe`] writes it.
+    pub fn probe(self, text: impl Into<String>) -> Self {
+        Self { probe: Some(text.into()), ..self }
+    }
+
+    /// A wrong device is no error: see [`Verdict::mismatch`].
+    pub fn run(&self, target: &Target, settings: &Settings) -> Result<Verdict> {
+        if matches!(target, Target::Reference) {
+            return Err(Refusal::VerifyingReference.into());
+        }
+        let size = Size::new(self.n)?;
+        self.method.require(self.n, &[])?;
+        with_method!(self.method, M => self.run_with(&M::new(size), target, settings))
+    }
+
+    fn run_with<M: Engines>(&self, method: &M, target: &Target, settings: &Settings) -> Result<Verdict> {
+        let mut verdict = Verdict::default();
+        let variant_units = method.variant_units();
+        let mut probes: Box<dyn Iterator<Item = M::Piece>> = if let Some(text) = &self.probe {
+            Box::new([method.parse_piece(text)?].into_iter())
+        } else if let Some(all) = method.all_probes() {
+            verdict.is_whole_board = true;
+            Box::new(all.into_iter())
+        } else {
+            Box::new(random_probes(method, &variant_units, self.seed).take(self.sample))
+        };
+        let (mut engine, mut reference) =
+            (target.engine(method, settings)?, Target::Reference.engine(method, settings)?);
+        let mut compare = |probes: &[M::Piece]| -> Result<_> {
+            let counted = solve_all(engine.as_mut(), probes, &|| false)?;
+            let expected = solve_all(reference.as_mut(), probes, &|| false)?;
+            let wrong = (0..probes.len()).find(|&index| counted[index] != expected[index]);
+            Ok((wrong.map(|index| (probes[index].clone(), counted[index], expected[index])), expected))
+        };
+
+        let variants = |piece: &M::Piece| if target.adapter().is_some() { method.variants(piece) } else { Vec::new() };
+        while verdict.mismatch.is_none() {
+            let batch: Vec<_> = probes.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                break;
+            }
+            let (wrong, expected) = compare(&batch)?;
+            verdict.probes += batch.len();
+            verdict.nonzero += expected.iter().filter(|&&count| count > 0).count();
+            verdict.solutions += expected.iter().sum::<u128>();
+            verdict.variants.extend(batch.iter().flat_map(variants));
+            if let Some(mut smallest) = wrong {
+                while let (Some(smaller), _) = compare(&method.narrow(&smallest.0))? {
+                    smallest = smaller;
+                }
+                verdict.mismatch = Some(target.mismatch(method.size(), self.method, settings, smallest));
+            }
+        }
+        let used = variant_units.iter().flat_map(|&unit| variants(&method.unit(unit)));
+        verdict.variants_missed = used.filter(|variant| !verdict.variants.contains(variant)).collect();
+        Ok(verdict)
+    }
 }
 
-fn verify_with<M: Engines>(
-    method: &M,
-    kind: MethodKind,
-    target: &Target,
-    settings: &Settings,
-    scope: &Scope,
-) -> Result<Verdict> {
-    let mut verdict = Verdict::default();
-    let mut probes: Box<dyn Iterator<Item = M::Piece>> = match *scope {
-        Scope::Probe(text) => Box::new([method.parse_piece(text)?].into_iter()),
-        Scope::Sample { count, seed } => match method.all_probes() {
-            Some(all) => {
-                verdict.is_whole_board = true;
-                Box::new(all.into_iter())
-            }
-            None => {
-                let mut rng = Rng::with_seed(seed);
-                let draw = move || (0..PATIENCE).find_map(|_| method.probe(rng.u32(..method.unit_count()), &mut rng));
-                Box::new(std::iter::from_fn(draw).take(count))
-            }
-        },
-    };
-    let (mut engine, mut reference) = (target.engine(method, settings)?, Target::Reference.engine(method, settings)?);
-    let mut compare = |probes: &[M::Piece]| -> Result<_> {
-        let counted = solve_all(engine.as_mut(), probes, &|| false)?;
-        let expected = solve_all(reference.as_mut(), probes, &|| false)?;
-        let wrong = (0..probes.len()).find(|&index| counted[index] != expected[index]);
-        Ok((wrong.map(|index| (probes[index].clone(), counted[index], expected[index])), expected))
-    };
-
-    while verdict.mismatch.is_none() {
-        let batch: Vec<_> = probes.by_ref().take(BATCH).collect();
-        if batch.is_empty() {
-            break;
-        }
-        let (wrong, expected) = compare(&batch)?;
-        verdict.probes += batch.len();
-        verdict.nonzero += expected.iter().filter(|&&count| count > 0).count();
-        verdict.solutions += expected.iter().sum::<u128>();
-        if let Some(mut smallest) = wrong {
-            while let (Some(smaller), _) = compare(&method.narrow(&smallest.0))? {
-                smallest = smaller;
-            }
-            verdict.mismatch = Some(mismatch(method.size(), kind, target, settings, smallest));
-        }
-    }
-    Ok(verdict)
-}
-
-/// Describes a probe, what the device counted in it, and what the reference did.
-pub fn mismatch(
-    size: Size,
-    kind: MethodKind,
-    target: &Target,
-    settings: &Settings,
-    (probe, counted, expected): (impl Display, u128, u128),
-) -> Mismatch {
-    let mut setup = vec![("device", target.flag())];
-    if let Target::Gpu(adapter) = target {
-        setup.push(("backend", adapter.backend.to_string()));
-    }
-    setup.extend(settings.overrides(matches!(target, Target::Gpu(_))));
-    let (device_name, probe) = (target.info().name, probe.to_string());
-    Mismatch { n: size.get(), method: kind.name(), device_name, setup, probe, counted, expected }
+/// One probe for each shader variant, and then probes of random units.
+fn random_probes<M: Method>(method: &M, variant_units: &[u32], seed: u64) -> impl Iterator<Item = M::Piece> {
+    let (mut rng, mut variant_units) = (Rng::with_seed(seed), variant_units.iter());
+    std::iter::from_fn(move || {
+        let of_variant =
+            variant_units.find_map(|&unit| (0..PATIENCE_WITH_A_UNIT).find_map(|_| method.probe(unit, &mut rng)));
+        of_variant.or_else(|| (0..PATIENCE).find_map(|_| method.probe(rng.u32(..method.unit_count()), &mut rng)))
+    })
 }

@@ -93,3 +93,55 @@ fn a_device_name_stays_text() {
     let chart = roxmltree::Document::parse(&chart).unwrap();
     assert!(chart.descendants().any(|node| node.text().is_some_and(|text| text.contains("=1+1,\"<b>|*&"))));
 }
+
+#[test]
+fn a_label_is_saved_and_stays_text() {
+    let (scratch, label) = (Scratch::new(), "=a<b>|c");
+    let bench = format!("bench --device cpu --seconds 0.1 --label {label} --output new --format csv");
+    assert!(scratch.run(&bench, 0).out.ends_with(",'=a<b>|c\n"));
+    scratch.write("old", SAMPLE);
+    assert!(scratch.run("compare old new --format csv", 0).out.contains(",'=a<b>|c\n"));
+    assert!(scratch.run("compare old new --format markdown", 0).out.contains(r"| =a\<b\>\|c |"));
+    let objects = scratch.run("compare old new --format json --svg chart", 0).objects();
+    let new = objects.iter().find(|object| object["file"] == "new").unwrap();
+    assert!(new["label"] == label && objects[0]["rank"] == 1 && objects[0]["relative"] == 1.0, "{new}");
+
+    let chart = String::from_utf8(scratch.read("chart")).unwrap();
+    let chart = roxmltree::Document::parse(&chart).unwrap();
+    assert!(chart.descendants().any(|node| node.text().is_some_and(|text| text.contains(label))));
+    let lines: Vec<_> = chart.descendants().filter_map(|node| node.attribute("points")).collect();
+    assert_eq!((lines.len(), lines[0].split(' ').count()), (1, new["timeline"].as_array().unwrap().len()));
+}
+
+#[test]
+fn the_gate_holds_later_files_against_the_first() {
+    let scratch = Scratch::new();
+    for (file, device, score) in [("base", "A", 100), ("close", "A", 90), ("slow", "A", 89), ("other", "B", 1)] {
+        scratch.write(file, report(&[("device", device.into()), ("score", score.into())]));
+    }
+    scratch.write("foreign", report(&[("device", "A".into()), ("workload", "another".into())]));
+    scratch.run("compare base close other foreign --fail-below 0.9", 0).complains("other: B on");
+    scratch.run("compare slow base --fail-below 1.1", 0);
+    let failed = scratch.run("compare base close slow --fail-below 0.9 --format json", 1);
+    assert_eq!(failed.complains("slow: A on").complains("0.890").objects()[2]["baseline_ratio"], 0.89);
+    for files in ["base", "base other", "base foreign"] {
+        scratch.run(&format!("compare {files} --fail-below 0.9"), 2).complains("needs a later file");
+    }
+    for ratio in ["0", "-0.5", "90", "90%", "nan", "inf", "0,9"] {
+        scratch.run(&format!("compare base close --fail-below {ratio}"), 2).complains("such as 0.9");
+    }
+}
+
+#[test]
+fn the_text_table_keeps_its_released_form() {
+    let scratch = Scratch::new();
+    scratch.write("a", report(&[("device", "A card".into()), ("score", 1234.5.into()), ("noisy", true.into())]));
+    scratch.write("b", report(&[("device", "B".into()), ("score", 9.into()), ("noisy", false.into())]));
+    let table = scratch.run("compare b a", 0).out;
+    let rows = [
+        "Rank  Device  Backend    Score  Relative  Notes",
+        "   1  A card  cpu      1234.50     1.000  noisy",
+        "   2  B       cpu         9.00     0.007",
+    ];
+    assert_eq!(table.lines().skip(1).collect::<Vec<_>>(), rows);
+}

@@ -1,5 +1,7 @@
 //! Dispatches that go wrong must end in the right count or in a failure, never in another count.
 
+use serde_json::Value;
+
 use crate::support::*;
 
 #[track_caller]
@@ -45,9 +47,11 @@ fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
     }
     let count = "count 14 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --format json";
     let gpu = run("count 1 --device gpu --format json", 0).object();
-    let is_capped = |adapter: &serde_json::Value| {
+    let name = &gpu["devices"][0]["name"];
+    assert!(name.is_string(), "{gpu}");
+    let is_capped = |adapter: &Value| {
         let driver = adapter["driver"].as_str().unwrap();
-        adapter["name"] == gpu["device"] && driver.contains("llvmpipe") && driver.contains("Mesa 22.")
+        adapter["name"] == *name && driver.contains("llvmpipe") && driver.contains("Mesa 22.")
     };
     let output = Scratch::new().command(count).output().unwrap();
     if output.status.success() && !run("devices --format json", 0).objects().iter().any(is_capped) {
@@ -92,10 +96,25 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
         return;
     }
     let scratch = &Scratch::new();
-    let count = "count 18 --shard 1/8 --checkpoint run --format json --device";
+    // Sound results of both devices are in the file before the GPU goes wrong.
+    let shard = |index, device| {
+        scratch.run(&format!("count 18 --shard {index}/600 --checkpoint {device} --device {device}"), 0);
+    };
+    shard(1, "gpu");
+    shard(2, "cpu");
+    scratch.run("merge gpu cpu --output run", 4);
+    let status = || scratch.run("status run --format json", 0).object();
+    let units_by = |status: &Value, is_cpu: bool| -> u64 {
+        let workers = status["workers"].as_array().unwrap().iter();
+        workers.filter(|worker| (worker["backend"] == "cpu") == is_cpu).map(|w| w["units"].as_u64().unwrap()).sum()
+    };
+    let before = status();
+    assert!(units_by(&before, false) > 0 && units_by(&before, true) > 0, "{before}");
+
+    let count = "count 18 --checkpoint run --format json --device";
     with_fault(scratch, "miscount", &format!("{count} gpu"), 1).complains("in a probe").complains("marked as suspect");
-    let status = scratch.run("status run --format json", 0).object();
-    assert!(status["workers"].as_array().unwrap().iter().all(|worker| worker["backend"] == "cpu"), "{status}");
-    let resumed = scratch.run(&format!("{count} cpu"), 0).object();
-    assert_eq!(resumed["subtotal"], run(&format!("{count} cpu"), 0).object()["subtotal"]);
+    let after = status();
+    assert_eq!((units_by(&after, false), units_by(&after, true)), (0, units_by(&before, true)));
+    assert!(after["units_suspect"].as_u64().unwrap() >= units_by(&before, false), "{after}");
+    assert_published(&scratch.run(&format!("{count} cpu"), 0).object());
 }

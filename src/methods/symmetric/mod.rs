@@ -3,6 +3,10 @@
 //!
 //! Unit 0 counts R. The others count H, and fix the queens of the two rows nearest the center.
 
+mod engine;
+
+pub use engine::{WithSymmetric, Work};
+
 use crate::board::{Position, Size, members};
 
 pub const QUARTER_TURN_UNIT: u32 = 0;
@@ -21,9 +25,9 @@ pub fn solve(size: Size, unit: u32, stopped: &dyn Fn() -> bool) -> Option<u128> 
     // The center is the only square that is its own image, so an odd board has a queen there.
     let start = if n % 2 == 1 { empty.with_queen(n / 2, n / 2) } else { empty };
     if unit == QUARTER_TURN_UNIT {
-        return Search::<4> { last: n - 1, stopped }.completions(start);
+        return TurnSearch::<4> { last: n - 1, stopped }.completions(start);
     }
-    let search = Search::<2> { last: n - 1, stopped };
+    let search = TurnSearch::<2> { last: n - 1, stopped };
     let mut columns = [(unit - 1) / n, (unit - 1) % n].into_iter();
     let Some(position) =
         columns.try_fold(start, |position, column| search.place(position, search.next_row(&position)?, column))
@@ -44,12 +48,12 @@ pub fn unique(size: Size, total: u128, half_turn: u128, quarter_turn: u128) -> O
 }
 
 /// Places queens `ORBIT` at a time: each with its images under the turn.
-struct Search<'a, const ORBIT: u32> {
+struct TurnSearch<'a, const ORBIT: u32> {
     last: u32,
     stopped: &'a dyn Fn() -> bool,
 }
 
-impl<const ORBIT: u32> Search<'_, ORBIT> {
+impl<const ORBIT: u32> TurnSearch<'_, ORBIT> {
     /// The open row nearest the center, where the queens leave the fewest squares.
     fn next_row(&self, position: &Position) -> Option<u32> {
         (position.open_rows & ((1 << self.last.div_ceil(2)) - 1)).checked_ilog2()

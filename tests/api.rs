@@ -1,0 +1,76 @@
+//! All that the command does, through the public API.
+
+use std::time::Duration;
+
+use nqueens::*;
+
+fn on_cpu(n: u32) -> Counter {
+    Counter::new(n).devices([Device::Cpu])
+}
+
+#[test]
+fn shards_are_counted_read_merged_and_audited() {
+    for &method in Method::ALL {
+        let folder = tempfile::tempdir().unwrap();
+        let shard = |index| {
+            let path = folder.path().join(format!("{index}"));
+            let counter = on_cpu(12).method(method).shard(Shard::new(index, 2).unwrap()).checkpoint(&path);
+            let (counted, checkpoint) = (counter.run(|_| {}).unwrap(), Checkpoint::read(path).unwrap());
+            assert_eq!((counted.total, counted.subtotal), (None, checkpoint.summary().unwrap().subtotal));
+            checkpoint
+        };
+        let files = [1, 2].map(shard);
+        assert_eq!(Merged::new(&files[..1]).unwrap().shards_to_run, [Shard::new(2, 2).unwrap()]);
+        let Summary { total, unique, published, .. } = Merged::new(&files).unwrap().summary;
+        assert_eq!((total, unique, published), (Some(14_200), Some(1_787), Published::Match));
+        let audit = Auditor::new(&files[0]).sample(3, 1).run(&Target::Reference, &Settings::default(), |_| {}).unwrap();
+        assert_eq!((audit.checked, audit.disputes.len()), (3, 0));
+    }
+}
+
+#[test]
+fn chunks_are_counted_on_several_targets() {
+    let targets = Target::find(&[Device::Cpu, Device::Reference], None).unwrap();
+    let summary = Counter::new(14).fastest().chunks("27,31".parse().unwrap()).targets(targets).run(|_| {}).unwrap();
+    assert_eq!(Vec::from_iter(summary.chunk_sums), [(27, 16), (31, 448)]);
+}
+
+#[test]
+fn the_fastest_method_gives_way_to_a_checkpoint_and_to_what_is_needed() {
+    let method = |counter: Counter| counter.fastest().plan().unwrap().method();
+    assert_ne!(method(on_cpu(20)), Method::CarryChain);
+    assert_eq!(method(on_cpu(20).place(["a1".parse().unwrap()])), Method::CarryChain);
+    assert_eq!(method(on_cpu(20).needing(Ability::Chunks)), Method::ColorSplit);
+    assert_eq!(method(on_cpu(21)), Method::ColorSplit);
+
+    let folder = tempfile::tempdir().unwrap();
+    let shard = on_cpu(20).shard(Shard::new(1, 100_000).unwrap()).checkpoint(folder.path().join("run"));
+    shard.run(|_| {}).unwrap();
+    assert_eq!(method(shard), Method::CarryChain);
+}
+
+#[test]
+fn a_device_is_scored_and_timed_and_its_report_reads_back() {
+    let (method, settings, brief) = (Method::CarryChain, &Settings::default(), Duration::from_millis(50));
+    let result = Benchmark::new(method).duration(brief).label("mine").run(&Target::Cpu, settings, |_| {}).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, BenchResult::report(std::slice::from_ref(&result))).unwrap();
+    let read = &BenchResult::read_report(&file).unwrap()[0];
+    assert_eq!((read.label.as_deref(), read.timeline.len(), read.interrupted), (Some("mine"), result.samples, false));
+
+    let total = Estimator::new(8, method).duration(brief).run(&Target::Cpu, settings).unwrap().total;
+    assert!((0.5..2.0).contains(&(total.mean / 92.0)), "{total:?}");
+}
+
+#[test]
+fn run_has_typed_errors_and_count_has_plain_ones() {
+    let starved = on_cpu(28).method(Method::ColorSplit).memory(1);
+    assert!(matches!(starved.run(|_| {}), Err(Error::Refused(Refusal::Memory { n: 28, needed: 2.. }))));
+    assert!(matches!(starved.count(), Err(Error::Input(text)) if !text.contains("--")));
+
+    let mut settings = Settings::default();
+    settings.gpu.workgroup_size = Some(0);
+    let refusal = on_cpu(8).settings(settings).run(|_| {});
+    assert!(matches!(refusal, Err(Error::Refused(Refusal::OutOfRange { given: 0, .. }))));
+    assert!(matches!(on_cpu(8).shard(Shard::new(1, 2).unwrap()).count(), Err(Error::Input(_))));
+}
