@@ -1,15 +1,17 @@
 //! AVX2: 32 bytes, with table look-ups for the population count and the compression that it lacks.
 //!
 //! SAFETY, for every block in this file: a proof is made only after the processor was found to have its
-//! instructions, and a vector of `u32` only from a proof. Loads and stores go through slices that were first
+//! instructions, and [`Lanes`] only from a proof. Loads and stores go through slices that were first
 //! cut to the length of a vector.
 
 use std::arch::x86_64::*;
+use std::marker::PhantomData;
+use std::{array, slice};
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{cast, cast_slice};
 
-use super::u32s::{KEPT_FIRST, operators};
-use super::{Cells, InstructionSet, Kernel, Simd, U32s};
+use super::lanes::{by_width, kept_first, operators};
+use super::{Cells, InstructionSet, Kernel, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -20,24 +22,21 @@ impl Avx2 {
     }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-struct Permutation([u32; 8]);
+static KEPT_U16S_FIRST: [[u8; 16]; 256] = kept_first();
+static KEPT_U32S_FIRST: [[u8; 8]; 256] = kept_first();
+static KEPT_U64S_FIRST: [__m256i; 16] = widened(kept_first());
 
-/// For each choice among four words, the order of 32-bit halves that moves them to the front.
-static COMPRESSIONS: [Permutation; 16] = {
-    let mut table = [Permutation([0; 8]); 16];
+/// Spares the sieve, which does little else, an instruction for each shuffle.
+const fn widened(orders: [[u8; 8]; 16]) -> [__m256i; 16] {
+    let mut wide = [[0u32; 8]; 16];
     let mut index = 0;
     while index < 16 * 8 {
-        let (chosen, half) = (index / 8, index % 8);
-        if chosen >> (half / 2) & 1 == 1 {
-            let earlier = (chosen & ((1usize << (half / 2)) - 1)).count_ones() as usize;
-            table[chosen].0[2 * earlier + half % 2] = half as u32;
-        }
+        wide[index / 8][index % 8] = orders[index / 8][index % 8] as u32;
         index += 1;
     }
-    table
-};
+    // SAFETY: both are 32 bytes that may hold anything.
+    unsafe { std::mem::transmute(wide) }
+}
 
 #[inline(always)]
 fn load(words: &[u64]) -> __m256i {
@@ -45,7 +44,7 @@ fn load(words: &[u64]) -> __m256i {
 }
 
 impl Simd for Avx2 {
-    type U32s = Avx2U32s;
+    type Lanes<L: Lane> = Avx2Lanes<L>;
     type Vector = __m256i;
     const BYTES: usize = 32;
     const WORDS: usize = 4;
@@ -60,13 +59,13 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn splat(self, value: u32) -> Avx2U32s {
-        Avx2U32s(unsafe { _mm256_set1_epi32(value as i32) })
+    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
+        Avx2Lanes::splat(value)
     }
 
     #[inline(always)]
-    fn load(self, from: &[u32]) -> Avx2U32s {
-        Avx2U32s(unsafe { _mm256_loadu_si256(from[..8].as_ptr().cast()) })
+    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
+        Avx2Lanes::new(unsafe { _mm256_loadu_si256(from[..Avx2Lanes::<L>::COUNT].as_ptr().cast()) })
     }
 
     #[inline(always)]
@@ -129,76 +128,143 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]) {
-        let order = cast(COMPRESSIONS[usize::from(chosen & 15)]);
+        let order = KEPT_U64S_FIRST[usize::from(chosen & 15)];
         let packed: [u64; 4] = cast(unsafe { _mm256_permutevar8x32_epi32(load(words), order) });
         out.copy_from_slice(&packed);
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Avx2U32s(__m256i);
+pub struct Avx2Lanes<L>(__m256i, PhantomData<L>);
 
-operators! { Avx2U32s:
+operators! { [L: Lane] Avx2Lanes<L>:
     BitAnd bitand |a, b| unsafe { _mm256_and_si256(a, b) };
     BitOr bitor |a, b| unsafe { _mm256_or_si256(a, b) };
     BitXor bitxor |a, b| unsafe { _mm256_xor_si256(a, b) };
-    Sub sub |a, b| unsafe { _mm256_sub_epi32(a, b) };
+    Sub sub |a, b| by_width!(_mm256_sub_epi16, _mm256_sub_epi32, a, b);
 }
 
-impl Avx2U32s {
-    /// The set bits in each 16 bits: a multiply-add sums the counts of their two bytes.
+impl<L: Lane> Avx2Lanes<L> {
     #[inline(always)]
-    fn ones_in_halves(self) -> __m256i {
-        unsafe { _mm256_maddubs_epi16(ones_in_32_bytes(self.0), _mm256_set1_epi8(1)) }
-    }
-}
-
-impl U32s for Avx2U32s {
-    const LANES: usize = 8;
-
-    #[inline(always)]
-    fn shift_left(self, counts: Self) -> Self {
-        Self(unsafe { _mm256_sllv_epi32(self.0, counts.0) })
+    fn new(register: __m256i) -> Self {
+        Self(register, PhantomData)
     }
 
     #[inline(always)]
-    fn shift_right(self, counts: Self) -> Self {
-        Self(unsafe { _mm256_srlv_epi32(self.0, counts.0) })
+    fn splat(value: u32) -> Self {
+        Self::new(by_width!(_mm256_set1_epi16, _mm256_set1_epi32, value as _))
     }
 
+    /// AVX2 cannot shift 16-bit lanes by counts of their own, so this multiplies them by `2^exponent(count % 16)`.
     #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        Self(unsafe { _mm256_max_epu32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn ones_times_256(self) -> Self {
-        Self(unsafe { _mm256_madd_epi16(self.ones_in_halves(), _mm256_set1_epi16(256)) })
-    }
-
-    #[inline(always)]
-    fn half_full_ones(self, other: Self) -> [Self; 2] {
+    fn multiply_narrow([low, high]: [Self; 2], counts: Self, exponent: impl Fn(usize) -> usize) -> Self {
+        // A power's low byte is looked up at `count`, and its high byte, 8 places on, in the same table.
+        let power_bytes: [u8; 32] = array::from_fn(|count| (1u32 << exponent(count % 16)) as u8);
+        let low_byte_twice: [u8; 32] = array::from_fn(|byte| byte as u8 & 14);
         unsafe {
-            let halves = Self(_mm256_blend_epi16::<0x55>(self.0, _mm256_srli_epi32::<16>(other.0))).ones_in_halves();
-            let (high, low) = (_mm256_srli_epi32::<8>(halves), _mm256_madd_epi16(halves, _mm256_set1_epi32(256)));
-            let full_half = _mm256_set1_epi32(16 * 256);
-            [Self(_mm256_add_epi32(high, full_half)), Self(_mm256_add_epi32(low, full_half))]
+            let counts = Self::new(_mm256_shuffle_epi8(counts.0, cast(low_byte_twice)));
+            let places = (counts & Self::splat(0x0f0f)) ^ Self::splat(0x0800);
+            let powers = _mm256_shuffle_epi8(cast(power_bytes), places.0);
+            Self::new(_mm256_mullo_epi16(high.0, powers)) | Self::new(_mm256_mulhi_epu16(low.0, powers))
+        }
+    }
+}
+
+impl<L: Lane> Lanes<L> for Avx2Lanes<L> {
+    const COUNT: usize = 32 / size_of::<L>();
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self::new(by_width!(_mm256_sll_epi16, _mm256_sll_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        Self::new(by_width!(_mm256_srl_epi16, _mm256_srl_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
+    }
+
+    #[inline(always)]
+    fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
+        if L::IS_NARROW {
+            return Self::multiply_narrow([low, high], counts, |count| count);
+        }
+        let counts = counts & Self::splat(31);
+        let rest = Self::splat(32) - counts;
+        unsafe { Self::new(_mm256_sllv_epi32(high.0, counts.0)) | Self::new(_mm256_srlv_epi32(low.0, rest.0)) }
+    }
+
+    #[inline(always)]
+    fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
+        if L::IS_NARROW {
+            // This is a shift left by 16 - count, in two parts, since 2^16 does not fit a lane.
+            let doubled = [low.shift_left(1), high.shift_left(1) | low.shift_right(15)];
+            return Self::multiply_narrow(doubled, counts, |count| 15 - count);
+        }
+        let counts = counts & Self::splat(31);
+        let rest = Self::splat(32) - counts;
+        unsafe { Self::new(_mm256_srlv_epi32(low.0, counts.0)) | Self::new(_mm256_sllv_epi32(high.0, rest.0)) }
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self::new(by_width!(_mm256_min_epu16, _mm256_min_epu32, self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self::new(by_width!(_mm256_cmpeq_epi16, _mm256_cmpeq_epi32, self.0, other.0))
+    }
+
+    /// Multiply-adds sum the counts of a lane's bytes.
+    #[inline(always)]
+    fn ones_times_128(self) -> Self {
+        unsafe {
+            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi8(128u8 as i8), ones_in_32_bytes(self.0));
+            Self::new(if L::IS_NARROW { pairs } else { _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)) })
         }
     }
 
     #[inline(always)]
     fn nonzero(self) -> u32 {
-        let zero =
-            unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) };
-        zero as u32 ^ 255
+        let zero = self.equals(Self::splat(0)).0;
+        let zero = unsafe {
+            if L::IS_NARROW {
+                _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(zero), _mm256_extracti128_si256::<1>(zero)))
+            } else {
+                _mm256_movemask_ps(_mm256_castsi256_ps(zero))
+            }
+        };
+        zero as u32 ^ ((1 << Self::COUNT) - 1)
     }
 
     #[inline(always)]
-    fn store_kept(self, keep: u32, to: &mut [u32]) {
+    fn store_kept(self, keep: u32, to: &mut [L]) {
+        let to = &mut to[..Self::COUNT];
         unsafe {
-            let order = _mm256_loadu_si256(KEPT_FIRST[keep as usize % 256].as_ptr().cast());
-            _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(self.0, order));
+            if L::IS_NARROW {
+                let orders = _mm256_set_m128i(narrow_order(keep, 1), narrow_order(keep, 0));
+                store_narrow_parts(cast::<_, [_; 2]>(_mm256_shuffle_epi8(self.0, orders)), keep, to);
+            } else {
+                let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(KEPT_U32S_FIRST[keep as usize % 256])));
+                _mm256_storeu_si256(to.as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(self.0, order));
+            }
         }
+    }
+}
+
+/// Bytes are shuffled only within 128-bit parts. This order compresses the eight 16-bit lanes of one part.
+#[inline(always)]
+pub(super) fn narrow_order(keep: u32, part: usize) -> __m128i {
+    cast(KEPT_U16S_FIRST[usize::from(keep.to_le_bytes()[part])])
+}
+
+/// Stores parts that were compressed by [`narrow_order`], each over the unused end of the one before.
+#[inline(always)]
+pub(super) fn store_narrow_parts<L: Lane, const PARTS: usize>(parts: [__m128i; PARTS], keep: u32, to: &mut [L]) {
+    let mut len = 0;
+    for (part, keep) in parts.iter().zip(keep.to_le_bytes()) {
+        to[len..][..8].copy_from_slice(cast_slice(slice::from_ref(part)));
+        len += keep.count_ones() as usize;
     }
 }
 

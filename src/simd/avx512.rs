@@ -1,25 +1,28 @@
 //! AVX-512: 64 bytes, and an instruction or two for every operation.
 //!
 //! SAFETY, for every block in this file: a proof is made only after the processor was found to have its
-//! instructions, and a vector of `u32` only from a proof. Loads and stores go through slices that were first
+//! instructions, and [`Lanes`] only from a proof. Loads and stores go through slices that were first
 //! cut to the length of a vector.
 
 use std::arch::x86_64::*;
+use std::array;
+use std::marker::PhantomData;
 use std::mem::transmute;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::avx2::ONES_IN_NIBBLE;
-use super::u32s::operators;
-use super::{Cells, InstructionSet, Kernel, Simd, U32s};
+use super::avx2::{ONES_IN_NIBBLE, narrow_order, store_narrow_parts};
+use super::lanes::{by_width, operators};
+use super::{Cells, InstructionSet, Kernel, Lane, Lanes, Simd};
 
-/// Without `POPCOUNT`, bits are counted through a table, as in AVX2.
+/// `ICE_LAKE` adds population counts, funnel shifts and compression of 16-bit lanes, which are otherwise made up
+/// much as in AVX2.
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512<const POPCOUNT: bool>(());
+pub struct Avx512<const ICE_LAKE: bool>(());
 
-impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
+impl<const ICE_LAKE: bool> Avx512<ICE_LAKE> {
     pub fn detect() -> Option<Self> {
-        if POPCOUNT { InstructionSet::Avx512 } else { InstructionSet::Avx512Bw }.is_available().then_some(Self(()))
+        if ICE_LAKE { InstructionSet::Avx512 } else { InstructionSet::Avx512Bw }.is_available().then_some(Self(()))
     }
 }
 
@@ -44,8 +47,8 @@ fn load_words(words: &[u64]) -> __m512i {
     load(Vector(words.try_into().expect("eight words")))
 }
 
-impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
-    type U32s = Avx512U32s<POPCOUNT>;
+impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
+    type Lanes<L: Lane> = Avx512Lanes<L, ICE_LAKE>;
     type Vector = Vector;
     const BYTES: usize = 64;
     const WORDS: usize = 8;
@@ -53,25 +56,25 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-        #[target_feature(enable = "avx512bitalg,avx512vpopcntdq")]
-        fn with_popcount<K: Kernel>(kernel: K) -> K::Output {
+        #[target_feature(enable = "avx512bitalg,avx512vbmi2,avx512vpopcntdq")]
+        fn ice_lake<K: Kernel>(kernel: K) -> K::Output {
             kernel.run()
         }
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-        fn without<K: Kernel>(kernel: K) -> K::Output {
+        fn skylake<K: Kernel>(kernel: K) -> K::Output {
             kernel.run()
         }
-        unsafe { if POPCOUNT { with_popcount(kernel) } else { without(kernel) } }
+        unsafe { if ICE_LAKE { ice_lake(kernel) } else { skylake(kernel) } }
     }
 
     #[inline(always)]
-    fn splat(self, value: u32) -> Self::U32s {
-        Avx512U32s(unsafe { _mm512_set1_epi32(value as i32) })
+    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
+        Avx512Lanes::splat(value)
     }
 
     #[inline(always)]
-    fn load(self, from: &[u32]) -> Self::U32s {
-        Avx512U32s(unsafe { _mm512_loadu_si512(from[..16].as_ptr().cast()) })
+    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
+        Avx512Lanes::new(unsafe { _mm512_loadu_si512(from[..Self::Lanes::<L>::COUNT].as_ptr().cast()) })
     }
 
     #[inline(always)]
@@ -97,7 +100,7 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
     #[inline(always)]
     fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
         unsafe {
-            let ones = if POPCOUNT { _mm512_popcnt_epi8(load(bits)) } else { ones_in_64_bytes(load(bits)) };
+            let ones = if ICE_LAKE { _mm512_popcnt_epi8(load(bits)) } else { ones_in_64_bytes(load(bits)) };
             store(_mm512_adds_epu8(load(counts), ones))
         }
     }
@@ -139,69 +142,115 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Avx512U32s<const POPCOUNT: bool>(__m512i);
+pub struct Avx512Lanes<L, const ICE_LAKE: bool>(__m512i, PhantomData<L>);
 
-operators! { Avx512U32s<POPCOUNT>:
+operators! { [L: Lane, const ICE_LAKE: bool] Avx512Lanes<L, ICE_LAKE>:
     BitAnd bitand |a, b| unsafe { _mm512_and_si512(a, b) };
     BitOr bitor |a, b| unsafe { _mm512_or_si512(a, b) };
     BitXor bitxor |a, b| unsafe { _mm512_xor_si512(a, b) };
-    Sub sub |a, b| unsafe { _mm512_sub_epi32(a, b) };
+    Sub sub |a, b| by_width!(_mm512_sub_epi16, _mm512_sub_epi32, a, b);
 }
 
-impl<const POPCOUNT: bool> U32s for Avx512U32s<POPCOUNT> {
-    const LANES: usize = 16;
-
+impl<L: Lane, const ICE_LAKE: bool> Avx512Lanes<L, ICE_LAKE> {
     #[inline(always)]
-    fn shift_left(self, counts: Self) -> Self {
-        Self(unsafe { _mm512_sllv_epi32(self.0, counts.0) })
+    fn new(register: __m512i) -> Self {
+        Self(register, PhantomData)
     }
 
     #[inline(always)]
-    fn shift_right(self, counts: Self) -> Self {
-        Self(unsafe { _mm512_srlv_epi32(self.0, counts.0) })
+    fn splat(value: u32) -> Self {
+        Self::new(by_width!(_mm512_set1_epi16, _mm512_set1_epi32, value as _))
+    }
+
+    /// `left << left_counts | right >> right_counts`, where a shift by the lane's width gives zero.
+    #[inline(always)]
+    fn join_shifted([left, left_counts]: [Self; 2], [right, right_counts]: [Self; 2]) -> Self {
+        Self::new(by_width!(_mm512_sllv_epi16, _mm512_sllv_epi32, left.0, left_counts.0))
+            | Self::new(by_width!(_mm512_srlv_epi16, _mm512_srlv_epi32, right.0, right_counts.0))
+    }
+}
+
+impl<L: Lane, const ICE_LAKE: bool> Lanes<L> for Avx512Lanes<L, ICE_LAKE> {
+    const COUNT: usize = 64 / size_of::<L>();
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self::new(by_width!(_mm512_sll_epi16, _mm512_sll_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
     }
 
     #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        Self(unsafe { _mm512_max_epu32(self.0, other.0) })
+    fn shift_right(self, bits: u32) -> Self {
+        Self::new(by_width!(_mm512_srl_epi16, _mm512_srl_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
     }
 
     #[inline(always)]
-    fn ones_times_256(self) -> Self {
-        if POPCOUNT {
-            return Self(unsafe { _mm512_slli_epi32::<8>(_mm512_popcnt_epi32(self.0)) });
+    fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
+        if ICE_LAKE {
+            return Self::new(by_width!(_mm512_shldv_epi16, _mm512_shldv_epi32, high.0, low.0, counts.0));
+        }
+        let counts = counts & Self::splat(L::BITS - 1);
+        Self::join_shifted([high, counts], [low, Self::splat(L::BITS) - counts])
+    }
+
+    #[inline(always)]
+    fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
+        if ICE_LAKE {
+            return Self::new(by_width!(_mm512_shrdv_epi16, _mm512_shrdv_epi32, low.0, high.0, counts.0));
+        }
+        let counts = counts & Self::splat(L::BITS - 1);
+        Self::join_shifted([high, Self::splat(L::BITS) - counts], [low, counts])
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self::new(by_width!(_mm512_min_epu16, _mm512_min_epu32, self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self::new(unsafe {
+            if L::IS_NARROW {
+                _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(self.0, other.0))
+            } else {
+                _mm512_movm_epi32(_mm512_cmpeq_epi32_mask(self.0, other.0))
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn ones_times_128(self) -> Self {
+        if ICE_LAKE {
+            return Self::new(by_width!(_mm512_popcnt_epi16, _mm512_popcnt_epi32, self.0)).shift_left(7);
         }
         unsafe {
-            let halves = _mm512_maddubs_epi16(ones_in_64_bytes(self.0), _mm512_set1_epi8(1));
-            Self(_mm512_madd_epi16(halves, _mm512_set1_epi16(256)))
-        }
-    }
-
-    #[inline(always)]
-    fn half_full_ones(self, other: Self) -> [Self; 2] {
-        if POPCOUNT {
-            return [self.ones_times_256(), other.ones_times_256()];
-        }
-        unsafe {
-            let both = _mm512_mask_blend_epi16(0x5555_5555, self.0, _mm512_srli_epi32::<16>(other.0));
-            let halves = _mm512_maddubs_epi16(ones_in_64_bytes(both), _mm512_set1_epi8(1));
-            let (high, low) = (_mm512_srli_epi32::<8>(halves), _mm512_madd_epi16(halves, _mm512_set1_epi32(256)));
-            let full_half = _mm512_set1_epi32(16 * 256);
-            [Self(_mm512_add_epi32(high, full_half)), Self(_mm512_add_epi32(low, full_half))]
+            let pairs = _mm512_maddubs_epi16(_mm512_set1_epi8(128u8 as i8), ones_in_64_bytes(self.0));
+            Self::new(if L::IS_NARROW { pairs } else { _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)) })
         }
     }
 
     #[inline(always)]
     fn nonzero(self) -> u32 {
-        unsafe { _mm512_test_epi32_mask(self.0, self.0) }.into()
+        let lanes = self.0;
+        unsafe {
+            if L::IS_NARROW {
+                _mm512_test_epi16_mask(lanes, lanes)
+            } else {
+                _mm512_test_epi32_mask(lanes, lanes).into()
+            }
+        }
     }
 
     /// Compresses in a register: the form that writes to memory is microcoded on Zen 4.
     #[inline(always)]
-    fn store_kept(self, keep: u32, to: &mut [u32]) {
-        unsafe {
-            _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), _mm512_mask_compress_epi32(self.0, keep as u16, self.0))
+    fn store_kept(self, keep: u32, to: &mut [L]) {
+        let to = &mut to[..Self::COUNT];
+        if L::IS_NARROW && !ICE_LAKE {
+            let orders = load(cast(array::from_fn::<_, 4, _>(|part| narrow_order(keep, part))));
+            let parts: [_; 4] = cast(store(unsafe { _mm512_shuffle_epi8(self.0, orders) }));
+            return store_narrow_parts(parts, keep, to);
         }
+        let kept = by_width!(_mm512_mask_compress_epi16, _mm512_mask_compress_epi32, self.0, keep as _, self.0);
+        unsafe { _mm512_storeu_si512(to.as_mut_ptr().cast(), kept) }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::error::{Breakdown, Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum InstructionSet {
-    /// AVX-512 with the population counts of Ice Lake, Zen 4 and later: BITALG and VPOPCNTDQ.
+    /// AVX-512 as on Ice Lake, Zen 4 and later, which add BITALG, VBMI2 and VPOPCNTDQ.
     Avx512,
     /// AVX-512 as on Skylake and Cascade Lake: F, BW, DQ and VL.
     Avx512Bw,
@@ -66,7 +66,7 @@ impl InstructionSet {
             }};
         }
         match self {
-            Self::Avx512 => Self::Avx512Bw.is_available() && x86_has!("avx512bitalg" "avx512vpopcntdq"),
+            Self::Avx512 => Self::Avx512Bw.is_available() && x86_has!("avx512bitalg" "avx512vbmi2" "avx512vpopcntdq"),
             Self::Avx512Bw => Self::Avx2.is_available() && x86_has!("avx512f" "avx512bw" "avx512dq" "avx512vl"),
             Self::Avx2 => x86_has!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt"),
             Self::Neon => cfg!(all(target_arch = "aarch64", target_endian = "little")),

@@ -2,7 +2,7 @@
 //! every instruction set and picks one at run time, so that a single binary is fast everywhere.
 //!
 //! It is built on `std::arch`, because no crate has all that these loops need. `fearless_simd` 1.4 has no tier
-//! for Skylake's AVX-512, and leaves undefined the shifts by 32 or more that carry chain relies on. The portable
+//! for Skylake's AVX-512, and no funnel shifts, which carry chain is built on. The portable
 //! operations of `pulp` 0.22 include neither compression nor population counts. `multiversion` only compiles a
 //! function several times, and compilers do not find those instructions in plain loops.
 
@@ -11,20 +11,20 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod instruction_set;
+mod lanes;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
-mod u32s;
 
 use bytemuck::Pod;
 
 pub use self::instruction_set::InstructionSet;
+pub use self::lanes::{Lane, Lanes};
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub use self::neon::Neon;
 pub use self::portable::Portable;
-pub use self::u32s::U32s;
 #[cfg(target_arch = "x86_64")]
 pub use self::{avx2::Avx2, avx512::Avx512};
 
@@ -73,7 +73,7 @@ pub struct Cells(pub [u16; 16]);
 ///
 /// Code that uses one must be inlined into a [`Kernel`], or it is compiled without the instructions.
 pub trait Simd: Copy + Send + Sync + 'static {
-    type U32s: U32s;
+    type Lanes<L: Lane>: Lanes<L>;
     /// [`Simd::BYTES`] bytes, each a lane.
     type Vector: Pod + Send + Sync;
     const BYTES: usize;
@@ -83,11 +83,11 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Runs a kernel that is compiled with these instructions.
     fn run<K: Kernel>(self, kernel: K) -> K::Output;
 
-    /// `value` in every lane.
-    fn splat(self, value: u32) -> Self::U32s;
+    /// The low bits of `value` in every lane.
+    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L>;
 
-    /// The first [`U32s::LANES`] of `from`.
-    fn load(self, from: &[u32]) -> Self::U32s;
+    /// The first [`Lanes::COUNT`] of `from`.
+    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L>;
 
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 

@@ -1,14 +1,15 @@
-//! NEON. Its registers hold 16 bytes, so each vector is a pair of them: that halves what the loops spend on
-//! addresses and masks, and leaves the two halves free to run side by side.
+//! NEON. Its registers hold 16 bytes. A vector of bytes is a pair of them, which halves what loops spend on
+//! addresses. [`Lanes`] are a single one, since a search keeps too many values alive for pairs.
 //!
 //! SAFETY, for every block in this file: Rust's aarch64 targets with `std` all require NEON. No block touches memory.
 
 use std::arch::aarch64::*;
+use std::marker::PhantomData;
 
-use bytemuck::cast;
+use bytemuck::{bytes_of, cast, cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::u32s::{KEPT_FIRST, operators};
-use super::{Cells, Kernel, Simd, U32s};
+use super::lanes::{kept_first, operators};
+use super::{Cells, Kernel, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neon;
@@ -22,28 +23,9 @@ macro_rules! by_half {
     };
 }
 
-/// NEON compresses by looking bytes up. For each choice among the `32 / width` lanes of `width` bytes,
-/// these are the numbers of the chosen lanes' bytes.
-const fn kept_bytes_first<const CHOICES: usize>(width: usize) -> [Vector; CHOICES] {
-    let mut table = [[0u8; 32]; CHOICES];
-    let mut index = 0;
-    while index < CHOICES * 32 {
-        let (keep, byte) = (index / 32, index % 32);
-        table[keep][byte] = (KEPT_FIRST[keep][byte / width] as usize * width + byte % width) as u8;
-        index += 1;
-    }
-    // SAFETY: both are 32 bytes for each choice, and may hold anything.
-    unsafe { std::mem::transmute_copy(&table) }
-}
-
-static KEPT_U32S_FIRST: [Vector; 256] = kept_bytes_first(4);
-static KEPT_U64S_FIRST: [Vector; 16] = kept_bytes_first(8);
-
-/// Byte i of the result is byte `order[i]` of `bytes`.
-#[inline(always)]
-fn reorder(bytes: Vector, order: Vector) -> Vector {
-    by_half!(vqtbl2q_u8, [uint8x16x2_t(bytes[0], bytes[1]); 2], order)
-}
+static KEPT_U16S_FIRST: [[u8; 16]; 256] = kept_first();
+static KEPT_U32S_FIRST: [[u8; 16]; 16] = kept_first();
+static KEPT_U64S_FIRST: [[u8; 32]; 16] = kept_first();
 
 /// Bit i says whether word i of `a` shares a bit with word i of `b`. NEON cannot move a comparison to a scalar,
 /// so each lane keeps a bit of its own, and the lanes are summed.
@@ -59,7 +41,7 @@ fn load_words(words: &[u64]) -> [uint64x2_t; 2] {
 }
 
 impl Simd for Neon {
-    type U32s = NeonU32s;
+    type Lanes<L: Lane> = NeonLanes<L>;
     type Vector = Vector;
     const BYTES: usize = 32;
     const WORDS: usize = 4;
@@ -70,13 +52,13 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn splat(self, value: u32) -> NeonU32s {
-        NeonU32s([unsafe { vdupq_n_u32(value) }; 2])
+    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
+        NeonLanes::splat(value)
     }
 
     #[inline(always)]
-    fn load(self, from: &[u32]) -> NeonU32s {
-        NeonU32s(cast(*from.first_chunk::<8>().expect("a whole vector")))
+    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
+        NeonLanes::new(pod_read_unaligned(cast_slice(&from[..NeonLanes::<L>::COUNT])))
     }
 
     #[inline(always)]
@@ -139,63 +121,107 @@ impl Simd for Neon {
 
     #[inline(always)]
     fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]) {
-        let packed: [u64; 4] = cast(reorder(cast(load_words(words)), KEPT_U64S_FIRST[usize::from(chosen & 15)]));
+        let (bytes, order): (uint8x16x2_t, Vector) =
+            (cast(load_words(words)), cast(KEPT_U64S_FIRST[usize::from(chosen & 15)]));
+        let packed: [u64; 4] = cast(by_half!(vqtbl2q_u8, [bytes; 2], order));
         out.copy_from_slice(&packed);
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct NeonU32s([uint32x4_t; 2]);
+pub struct NeonLanes<L>(uint8x16_t, PhantomData<L>);
 
-operators! { NeonU32s:
-    BitAnd bitand |a, b| by_half!(vandq_u32, a, b);
-    BitOr bitor |a, b| by_half!(vorrq_u32, a, b);
-    BitXor bitxor |a, b| by_half!(veorq_u32, a, b);
-    Sub sub |a, b| by_half!(vsubq_u32, a, b);
+/// Calls the intrinsic for 16-bit lanes or that for 32-bit lanes, by the `L` in scope, on registers of any type.
+macro_rules! by_width {
+    ($narrow:ident, $wide:ident, $($operand:expr),+) => {
+        unsafe { if L::IS_NARROW { cast($narrow($(cast($operand)),+)) } else { cast($wide($(cast($operand)),+)) } }
+    };
 }
 
-impl NeonU32s {
-    /// NEON reads a shift count as a signed byte, and shifts right if that is negative.
+operators! { [L: Lane] NeonLanes<L>:
+    BitAnd bitand |a, b| unsafe { vandq_u8(a, b) };
+    BitOr bitor |a, b| unsafe { vorrq_u8(a, b) };
+    BitXor bitxor |a, b| unsafe { veorq_u8(a, b) };
+    Sub sub |a, b| by_width!(vsubq_u16, vsubq_u32, a, b);
+}
+
+impl<L: Lane> NeonLanes<L> {
     #[inline(always)]
-    fn as_shift_counts(self) -> [int32x4_t; 2] {
-        cast(by_half!(vminq_u32, self.0, Neon.splat(32).0))
+    fn new(register: uint8x16_t) -> Self {
+        Self(register, PhantomData)
+    }
+
+    #[inline(always)]
+    fn splat(value: u32) -> Self {
+        Self::new(if L::IS_NARROW { cast([value as u16; 8]) } else { cast([value; 4]) })
+    }
+
+    /// Shifts left, or right where the count is negative. A shift by the lane's width gives zero.
+    #[inline(always)]
+    fn shift(self, counts: Self) -> Self {
+        Self::new(by_width!(vshlq_u16, vshlq_u32, self.0, counts.0))
     }
 }
 
-impl U32s for NeonU32s {
-    const LANES: usize = 8;
+impl<L: Lane> Lanes<L> for NeonLanes<L> {
+    const COUNT: usize = 16 / size_of::<L>();
 
     #[inline(always)]
-    fn shift_left(self, counts: Self) -> Self {
-        Self(by_half!(vshlq_u32, self.0, counts.as_shift_counts()))
+    fn shift_left(self, bits: u32) -> Self {
+        self.shift(Self::splat(bits))
     }
 
     #[inline(always)]
-    fn shift_right(self, counts: Self) -> Self {
-        let negated = by_half!(vnegq_s32, counts.as_shift_counts());
-        Self(by_half!(vshlq_u32, self.0, negated))
+    fn shift_right(self, bits: u32) -> Self {
+        self.shift(Self::splat(bits.wrapping_neg()))
     }
 
     #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        Self(by_half!(vmaxq_u32, self.0, other.0))
+    fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
+        let counts = counts & Self::splat(L::BITS - 1);
+        high.shift(counts) | low.shift(counts - Self::splat(L::BITS))
     }
 
     #[inline(always)]
-    fn ones_times_256(self) -> Self {
-        Self(self.0.map(|half| unsafe { vshlq_n_u32::<8>(vpaddlq_u16(vpaddlq_u8(vcntq_u8(cast(half))))) }))
+    fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
+        let counts = counts & Self::splat(L::BITS - 1);
+        low.shift(Self::splat(0) - counts) | high.shift(Self::splat(L::BITS) - counts)
     }
 
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self::new(by_width!(vminq_u16, vminq_u32, self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self::new(by_width!(vceqq_u16, vceqq_u32, self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn ones_times_128(self) -> Self {
+        let pairs = unsafe { vpaddlq_u8(vcntq_u8(self.0)) };
+        Self::new(if L::IS_NARROW { cast(pairs) } else { cast(unsafe { vpaddlq_u16(pairs) }) }).shift_left(7)
+    }
+
+    /// Sums a bit of each lane's own, as [`overlapping_words`] does.
     #[inline(always)]
     fn nonzero(self) -> u32 {
-        let [low, high] = by_half!(vtstq_u32, self.0, self.0);
-        let lane_bits = cast([1u16, 2, 4, 8, 16, 32, 64, 128]);
-        unsafe { vaddvq_u16(vandq_u16(vuzp1q_u16(cast(low), cast(high)), lane_bits)) }.into()
+        let nonzero: uint8x16_t = by_width!(vtstq_u16, vtstq_u32, self.0, self.0);
+        unsafe {
+            if L::IS_NARROW {
+                vaddvq_u16(vandq_u16(cast(nonzero), cast([1u16, 2, 4, 8, 16, 32, 64, 128]))).into()
+            } else {
+                vaddvq_u32(vandq_u32(cast(nonzero), cast([1u32, 2, 4, 8])))
+            }
+        }
     }
 
     #[inline(always)]
-    fn store_kept(self, keep: u32, to: &mut [u32]) {
-        *to.first_chunk_mut::<8>().expect("a whole vector") =
-            cast(reorder(cast(self.0), KEPT_U32S_FIRST[keep as usize % 256]));
+    fn store_kept(self, keep: u32, to: &mut [L]) {
+        let order =
+            if L::IS_NARROW { KEPT_U16S_FIRST[keep as usize % 256] } else { KEPT_U32S_FIRST[keep as usize % 16] };
+        let kept = unsafe { vqtbl1q_u8(self.0, cast(order)) };
+        cast_slice_mut(&mut to[..Self::COUNT]).copy_from_slice(bytes_of(&kept));
     }
 }

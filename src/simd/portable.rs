@@ -4,8 +4,8 @@ use std::array;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::u32s::{KEPT_FIRST, operators};
-use super::{Cells, Kernel, Simd, U32s};
+use super::lanes::{kept_first, operators};
+use super::{Cells, Kernel, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -20,7 +20,7 @@ fn by_lane(a: Vector, b: Vector, operation: impl Fn(u8, u8) -> u8) -> Vector {
 }
 
 impl Simd for Portable {
-    type U32s = PortableU32s;
+    type Lanes<L: Lane> = PortableLanes<L>;
     type Vector = Vector;
     const BYTES: usize = 32;
     const WORDS: usize = 1;
@@ -31,13 +31,13 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn splat(self, value: u32) -> PortableU32s {
-        PortableU32s([value; 8])
+    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
+        PortableLanes([L::truncate(value); 8])
     }
 
     #[inline(always)]
-    fn load(self, from: &[u32]) -> PortableU32s {
-        PortableU32s(*from.first_chunk().expect("a whole vector"))
+    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
+        PortableLanes(*from.first_chunk().expect("a whole vector"))
     }
 
     #[inline(always)]
@@ -109,51 +109,89 @@ impl Simd for Portable {
 }
 
 #[derive(Clone, Copy)]
-pub struct PortableU32s([u32; 8]);
+pub struct PortableLanes<L>([L; 8]);
+
+static KEPT_FIRST: [[u8; 8]; 256] = kept_first();
 
 #[inline(always)]
-fn pairwise(a: [u32; 8], b: [u32; 8], operation: impl Fn(u32, u32) -> u32) -> [u32; 8] {
-    array::from_fn(|lane| operation(a[lane], b[lane]))
+fn pairwise<L: Lane>(a: [L; 8], b: [L; 8], operation: impl Fn(u32, u32) -> u32) -> [L; 8] {
+    array::from_fn(|lane| L::truncate(operation(a[lane].into(), b[lane].into())))
 }
 
-operators! { PortableU32s:
+operators! { [L: Lane] PortableLanes<L>:
     BitAnd bitand |a, b| pairwise(a, b, u32::bitand);
     BitOr bitor |a, b| pairwise(a, b, u32::bitor);
     BitXor bitxor |a, b| pairwise(a, b, u32::bitxor);
     Sub sub |a, b| pairwise(a, b, u32::wrapping_sub);
 }
 
-impl U32s for PortableU32s {
-    const LANES: usize = 8;
-
+impl<L: Lane> PortableLanes<L> {
     #[inline(always)]
-    fn shift_left(self, counts: Self) -> Self {
-        Self(pairwise(self.0, counts.0, u32::unbounded_shl))
+    fn new(lanes: [L; 8]) -> Self {
+        Self(lanes)
     }
 
     #[inline(always)]
-    fn shift_right(self, counts: Self) -> Self {
-        Self(pairwise(self.0, counts.0, u32::unbounded_shr))
+    fn map(self, operation: impl Fn(u32) -> u32) -> Self {
+        Self(array::from_fn(|lane| L::truncate(operation(self.0[lane].into()))))
     }
 
     #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        Self(pairwise(self.0, other.0, u32::max))
+    fn funnel([low, high]: [Self; 2], counts: Self, shift: impl Fn(u64, u32) -> u64) -> Self {
+        Self(array::from_fn(|lane| {
+            let both = u64::from(high.0[lane].into()) << L::BITS | u64::from(low.0[lane].into());
+            L::truncate(shift(both, counts.0[lane].into() % L::BITS) as u32)
+        }))
+    }
+}
+
+impl<L: Lane> Lanes<L> for PortableLanes<L> {
+    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        self.map(|lane| lane << bits)
     }
 
     #[inline(always)]
-    fn ones_times_256(self) -> Self {
-        Self(array::from_fn(|lane| self.0[lane].count_ones() << 8))
+    fn shift_right(self, bits: u32) -> Self {
+        self.map(|lane| lane >> bits)
+    }
+
+    #[inline(always)]
+    fn funnel_left(halves: [Self; 2], counts: Self) -> Self {
+        Self::funnel(halves, counts, |both, count| both << count >> L::BITS)
+    }
+
+    #[inline(always)]
+    fn funnel_right(halves: [Self; 2], counts: Self) -> Self {
+        Self::funnel(halves, counts, |both, count| both >> count)
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(pairwise(self.0, other.0, u32::min))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self(pairwise(self.0, other.0, |a, b| if a == b { u32::MAX } else { 0 }))
+    }
+
+    #[inline(always)]
+    fn ones_times_128(self) -> Self {
+        self.map(|lane| lane.count_ones() << 7)
     }
 
     #[inline(always)]
     fn nonzero(self) -> u32 {
-        (0..8).fold(0, |mask, lane| mask | u32::from(self.0[lane] != 0) << lane)
+        (0..8).fold(0, |mask, lane| mask | u32::from(self.0[lane].into() != 0) << lane)
     }
 
     #[inline(always)]
-    fn store_kept(self, keep: u32, to: &mut [u32]) {
+    fn store_kept(self, keep: u32, to: &mut [L]) {
         let order = &KEPT_FIRST[keep as usize % 256];
-        *to.first_chunk_mut::<8>().expect("a whole vector") = array::from_fn(|lane| self.0[order[lane] as usize % 8]);
+        *to.first_chunk_mut::<8>().expect("a whole vector") =
+            array::from_fn(|lane| self.0[usize::from(order[lane] % 8)]);
     }
 }

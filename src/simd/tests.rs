@@ -86,50 +86,58 @@ fn operations_on_64_bit_words_match_their_definitions() {
     with_each_simd!(check);
 }
 
-fn kept<V: U32s>(vector: V, keep: u32) -> Vec<u32> {
-    let mut lanes = vec![0; V::LANES];
+fn kept<L: Lane, V: Lanes<L>>(vector: V, keep: u32) -> Vec<u32> {
+    let mut lanes = vec![L::zeroed(); V::COUNT];
     vector.store_kept(keep, &mut lanes);
-    lanes.truncate(keep.count_ones() as usize);
-    lanes
+    lanes.into_iter().take(keep.count_ones() as usize).map(L::into).collect()
 }
 
-fn lanes<V: U32s>(vector: V) -> Vec<u32> {
-    kept(vector, (1 << V::LANES) - 1)
+fn check_lanes<S: Simd, L: Lane>(simd: S) {
+    let (count, full) = (S::Lanes::<L>::COUNT, u32::MAX >> (32 - L::BITS));
+    let all = u32::MAX >> (32 - count);
+    let load = |lanes: &[u32]| simd.load(&Vec::from_iter(lanes.iter().map(|&lane| L::truncate(lane))));
+
+    // Every choice within each 8 lanes, which is as far as any table goes, beside random choices of the rest.
+    let distinct = Vec::from_iter((1..=count as u32).map(|lane| lane.wrapping_mul(0x9e37_79b9) & full));
+    let mut rng = Rng::with_seed(1);
+    for (choice, first) in (0..256).flat_map(|choice| [0, 8, 16, 24].map(|first| (choice, first))) {
+        let keep = (rng.u32(..) & !(255 << first) | choice << first) & all;
+        assert_eq!(kept(load(&distinct), keep), chosen_lanes(&distinct, keep));
+    }
+
+    with_random_bytes(|byte| {
+        let inputs: [Vec<u32>; 3] =
+            array::from_fn(|_| (0..count).map(|_| u32::from_le_bytes(array::from_fn(|_| byte())) & full).collect());
+        let [a, b, c] = inputs.each_ref().map(|lanes| load(lanes));
+        let check = |name: &str, result: S::Lanes<L>, definition: &dyn Fn([u32; 3]) -> u32| {
+            let expected = (0..count).map(|lane| definition(inputs.each_ref().map(|lanes| lanes[lane])) & full);
+            assert_eq!(kept(result, all), Vec::from_iter(expected), "{name} on {} bits", L::BITS);
+        };
+        let bits = rng.u32(..L::BITS);
+        let both = |low, high| u64::from(high) << L::BITS | u64::from(low);
+        check("splat", simd.splat(inputs[0][0]), &|_| inputs[0][0]);
+        check("and", a & b, &|[a, b, _]| a & b);
+        check("or", a | b, &|[a, b, _]| a | b);
+        check("xor", a ^ b, &|[a, b, _]| a ^ b);
+        check("sub", a - b, &|[a, b, _]| a.wrapping_sub(b));
+        check("min", a.min(b), &|[a, b, _]| a.min(b));
+        check("equals", a.equals(b), &|[a, b, _]| if a == b { full } else { 0 });
+        check("shift_left", a.shift_left(bits), &|[a, ..]| a << bits);
+        check("shift_right", a.shift_right(bits), &|[a, ..]| a >> bits);
+        check("funnel_left", Lanes::funnel_left([a, b], c), &|[a, b, c]| {
+            (both(a, b) << (c % L::BITS) >> L::BITS) as u32
+        });
+        check("funnel_right", Lanes::funnel_right([a, b], c), &|[a, b, c]| (both(a, b) >> (c % L::BITS)) as u32);
+        check("ones_times_128", a.ones_times_128(), &|[a, ..]| 128 * a.count_ones());
+        check("ones_times_128", (a ^ simd.splat(full)).ones_times_128(), &|[a, ..]| 128 * (a ^ full).count_ones());
+        assert_eq!(a.nonzero(), mask(inputs[0].iter().map(|&lane| lane != 0)));
+    });
 }
 
 #[test]
-fn operations_on_u32s_match_their_definitions() {
-    fn check<S: Simd>(simd: S) {
-        let distinct = Vec::from_iter((1..=S::U32s::LANES as u32).map(|lane| lane.wrapping_mul(0x9e37_79b9)));
-        for keep in 0..1 << S::U32s::LANES {
-            assert_eq!(kept(simd.load(&distinct), keep), chosen_lanes(&distinct, keep));
-        }
-        with_random_bytes(|byte| {
-            let [a_lanes, b_lanes] = array::from_fn(|_| {
-                Vec::from_iter((0..S::U32s::LANES).map(|_| u32::from_le_bytes(array::from_fn(|_| byte()))))
-            });
-            let (a, b) = (simd.load(&a_lanes), simd.load(&b_lanes));
-            let by_lane = |operation: fn(u32, u32) -> u32| -> Vec<u32> {
-                a_lanes.iter().zip(&b_lanes).map(|(&a, &b)| operation(a, b)).collect()
-            };
-            assert_eq!(lanes(simd.splat(a_lanes[0])), vec![a_lanes[0]; S::U32s::LANES]);
-            assert_eq!(lanes(a & b), by_lane(|a, b| a & b));
-            assert_eq!(lanes(a | b), by_lane(|a, b| a | b));
-            assert_eq!(lanes(a ^ b), by_lane(|a, b| a ^ b));
-            assert_eq!(lanes(a - b), by_lane(u32::wrapping_sub));
-            assert_eq!(lanes(a.max(b)), by_lane(u32::max));
-            assert_eq!(a.nonzero(), mask(a_lanes.iter().map(|&lane| lane != 0)));
-            assert_eq!(lanes(a.shift_left(b)), by_lane(u32::unbounded_shl));
-            assert_eq!(lanes(a.shift_right(b)), by_lane(u32::unbounded_shr));
-            assert_eq!(lanes(a.shift_left(b & simd.splat(63))), by_lane(|a, b| a.unbounded_shl(b & 63)));
-            assert_eq!(lanes(a.shift_right(b & simd.splat(63))), by_lane(|a, b| a.unbounded_shr(b & 63)));
-            assert_eq!(lanes(a.ones_times_256()), by_lane(|a, _| 256 * a.count_ones()));
-            let [one, other] = (a | simd.splat(0xffff)).half_full_ones(b | simd.splat(0xffff));
-            assert_eq!(lanes(one), by_lane(|a, _| 256 * (a | 0xffff).count_ones()));
-            assert_eq!(lanes(other), by_lane(|_, b| 256 * (b | 0xffff).count_ones()));
-        });
-    }
-    with_each_simd!(check);
+fn operations_on_lanes_match_their_definitions() {
+    with_each_simd!(check_lanes::<_, u16>);
+    with_each_simd!(check_lanes::<_, u32>);
 }
 
 #[test]

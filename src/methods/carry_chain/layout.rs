@@ -1,4 +1,4 @@
-//! How the kernels hold a position in 32-bit words. The GPU's and the CPU's use the same layouts.
+//! How the shader holds a position in 32-bit words. The CPU follows the same choice with lanes of 16 or 32 bits.
 
 use crate::board::{Position, Size};
 

@@ -1,19 +1,21 @@
 //! The carry-chain search on CPU threads, with the widest vectors that the processor has.
 
 mod level;
+mod node;
 mod rows;
-mod search;
+mod sweeper;
 
 use std::ops::ControlFlow;
 
 use super::item::{MAX_KERNEL_ROWS, Subdivider};
+use super::layout::Layout;
 use super::{CarryChain, Piece};
 use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::workers;
 use crate::seam::{Engine, Feed, Job, Running, Tuning};
-use crate::simd::{InstructionSet, Simd, with_simd};
-use search::Search;
+use crate::simd::{InstructionSet, Lane, Simd, with_simd};
+use sweeper::Sweeper;
 
 /// Parts added between looks at the feed: tens of milliseconds at most.
 const PARTS_PER_REPORT: u32 = 256;
@@ -30,19 +32,31 @@ impl<'m> CpuEngine<'m> {
     }
 
     fn run_with<S: Simd>(&self, simd: S, feed: &dyn Feed<Piece>) -> Result<()> {
+        match self.method.layout {
+            Layout::OneWord { margin } => self.run_in_lanes::<S, u16>(simd, margin, feed),
+            Layout::TwoWords => self.run_in_lanes::<S, u32>(simd, 0, feed),
+        }
+    }
+
+    fn run_in_lanes<S: Simd, L: Lane>(&self, simd: S, margin: u32, feed: &dyn Feed<Piece>) -> Result<()> {
         workers::solve_each(self.threads, feed, || {
-            let mut search = Search::new(simd, self.method.size, self.method.layout);
+            let mut sweeper = Sweeper::<S, L>::new(simd, self.method.size, margin);
             move |job: &Job<Piece>| {
                 simd.run(
                     #[inline(always)]
-                    || self.solve(&mut search, job, feed),
+                    || self.solve(&mut sweeper, job, feed),
                 )
             }
         })
     }
 
     #[inline(always)]
-    fn solve<S: Simd>(&self, search: &mut Search<S>, job: &Job<Piece>, feed: &dyn Feed<Piece>) -> Option<u128> {
+    fn solve<S: Simd, L: Lane>(
+        &self,
+        sweeper: &mut Sweeper<S, L>,
+        job: &Job<Piece>,
+        feed: &dyn Feed<Piece>,
+    ) -> Option<u128> {
         let items = self.method.items(&job.piece);
         feed.add_items(job.id, items.len() as u64);
         let mut subdivider = Subdivider::new(self.method.size, MAX_KERNEL_ROWS);
@@ -55,7 +69,7 @@ impl<'m> CpuEngine<'m> {
                     1.0 / items.len() as f64,
                     #[inline(always)]
                     |part, done| {
-                        search.add(&part.position);
+                        sweeper.add(&part.position);
                         parts = parts.wrapping_add(1);
                         if parts.is_multiple_of(PARTS_PER_REPORT) {
                             if feed.stopped() {
@@ -68,9 +82,9 @@ impl<'m> CpuEngine<'m> {
                 );
                 flow.continue_value()?;
             }
-            subtotal += u128::from(weight) * search.finish();
+            subtotal += u128::from(weight) * sweeper.finish();
         }
-        feed.add_steps(subdivider.steps + std::mem::take(&mut search.steps));
+        feed.add_steps(subdivider.steps + std::mem::take(&mut sweeper.steps));
         Some(subtotal)
     }
 }
