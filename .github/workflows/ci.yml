@@ -12,9 +12,17 @@ jobs:
   lavapipe:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
+
+  # The only place where NEON runs on Linux without an emulator.
+  arm:
+    runs-on: ubuntu-24.04-arm
+    steps:
+      - uses: actions/checkout@v7
+      - uses: Swatinem/rust-cache@v2
+      - run: scripts/test
 
   # The GPU tests fail when they find no adapter, so a pass means that the shaders ran.
   shaders:
@@ -29,7 +37,7 @@ jobs:
     env:
       WGPU_BACKEND: ${{ matrix.backend }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: Swatinem/rust-cache@v2
       - run: cargo run --locked --all-features -- devices
       - run: cargo test --locked --all-features
