@@ -11,7 +11,7 @@
 //! | Count, with checkpoints, shards and several devices | [`Counter`] |
 //! | Find devices | [`Target::find`], [`adapters`] |
 //! | Check, score or time a device | [`Verifier`], [`Benchmark`], [`Estimator`] |
-//! | Read, combine or recompute checkpoints | [`Checkpoint`], [`Merged`], [`Auditor`] |
+//! | Read, combine or recompute checkpoints | [`Checkpoint`], [`Merged`], [`Campaign`], [`Auditor`], [`ChunkSums`] |
 //! | List or check the boards themselves | [`Solutions`], [`check`] |
 //!
 //! The `nqueens` command is built on this API alone. The library never prints or exits. Turn off the
@@ -46,10 +46,12 @@ pub use methods::MethodKind as Method;
 pub use plan::{Effort, NumberList, Plan, Shard, Summary};
 pub use seam::settings::{GpuSettings, Settings};
 pub use simd::InstructionSet;
-pub use store::{BenchResult, Checkpoint, Contribution, Merged, Moment, Note, Worker};
+pub use store::{
+    AuditScore, BenchResult, Campaign, Checkpoint, ChunkSums, Contribution, Credits, Merged, Moment, Note, Worker,
+};
 pub use tasks::{
-    Audit, Auditor, Benchmark, Cancel, Count, Counter, Device, Dispute, Estimate, Estimator, Event, Interval, Progress,
-    Target, Verdict, Verifier,
+    Arbiter, Audit, Auditor, Benchmark, Cancel, Count, Counter, Device, Dispute, Estimate, Estimator, Event, Interval,
+    Progress, Target, Verdict, Verifier,
 };
 
 /// The largest side of a board that can be counted or listed.

@@ -9,9 +9,7 @@ use crate::board::Size;
 pub struct Counts {
     pub total: Option<u128>,
     pub unique: Option<u128>,
-    #[cfg(test)]
     pub half_turn: Option<u128>,
-    #[cfg(test)]
     pub quarter_turn: Option<u128>,
 }
 
@@ -19,14 +17,16 @@ pub fn counts(size: Size) -> Counts {
     let table = include_str!("../../assets/published-counts.csv");
     let line = table.lines().nth(size.get() as usize).expect("the table has a line for every size");
     let field = |index| line.split(',').nth(index).and_then(|text: &str| text.parse().ok());
-    Counts {
-        total: field(1),
-        unique: field(2),
-        #[cfg(test)]
-        half_turn: field(3),
-        #[cfg(test)]
-        quarter_turn: field(4),
-    }
+    Counts { total: field(1), unique: field(2), half_turn: field(3), quarter_turn: field(4) }
+}
+
+/// As (chunk, sum).
+pub fn chunk_sums(size: Size) -> impl Iterator<Item = (u32, u128)> {
+    let board = format!("{size},");
+    include_str!("../../assets/chunk-sums.csv").lines().filter_map(move |line| {
+        let (chunk, sum) = line.strip_prefix(&board)?.split_once(',')?;
+        Some((chunk.parse().ok()?, sum.parse().ok()?))
+    })
 }
 
 /// How a result stands to the published one.
@@ -34,26 +34,12 @@ pub fn counts(size: Size) -> Counts {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Published {
-    /// They are equal.
+    /// The total, or every chunk that was asked for, equals the published one.
     Match,
-    /// They differ: do not trust the result.
+    /// Some figure differs: do not trust the result.
     Mismatch,
-    /// Nothing is published, or the count is not of a whole, empty board.
+    /// Neither: nothing differs, but too little is published or finished for a match.
     None,
-}
-
-impl Published {
-    /// Compares each figure that has been published; a match needs the total among them.
-    pub(crate) fn compare(size: Size, total: u128, unique: Option<u128>) -> Self {
-        let published = counts(size);
-        match published.total {
-            None => Self::None,
-            Some(expected) if expected == total && published.unique.is_none_or(|known| Some(known) == unique) => {
-                Self::Match
-            }
-            Some(_) => Self::Mismatch,
-        }
-    }
 }
 
 impl fmt::Display for Published {
@@ -63,20 +49,5 @@ impl fmt::Display for Published {
             Self::Mismatch => "mismatch",
             Self::None => "none",
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn compares_both_figures() {
-        let compare = |n, total, unique| Published::compare(Size::new(n).unwrap(), total, Some(unique));
-        assert_eq!(compare(8, 92, 12), Published::Match);
-        assert_eq!(compare(8, 100, 12), Published::Mismatch);
-        assert_eq!(compare(8, 92, 13), Published::Mismatch);
-        assert_eq!(compare(29, 28_898_919_943_828_158_328, 0), Published::Match);
-        assert_eq!(compare(32, 1, 1), Published::None);
     }
 }

@@ -38,6 +38,7 @@ fn explain_breakdown(breakdown: &Breakdown) -> String {
         Breakdown::LostWork { budget_is_forced: true, .. } => "lower --step-budget or leave it out",
         Breakdown::LostWork { .. } => "try a small --step-budget, another driver, or --device cpu",
         Breakdown::CellOverflow => "use --device cpu for this piece",
+        Breakdown::OutOfMemory { .. } => "raise `ulimit -v`",
         Breakdown::NoThread(_) => "lower --threads",
         _ => return breakdown.to_string(),
     };

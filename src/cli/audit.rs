@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Auditor, Checkpoint, Device, Dispute, Result, Target};
+use nqueens::{Arbiter, Audit, Auditor, Checkpoint, Device, Dispute, Result, Target};
+use serde_json::{Value, json};
 
-use super::options::{DeviceOptions, only, up_to};
+use super::options::{DeviceOptions, TableOrJson, only, up_to};
 use super::progress::ProgressView;
 use super::{Exit, output};
 
@@ -15,7 +16,7 @@ Here `auto` means the device that computed the least of the file.
 Example:
   nqueens audit q22.ckpt --sample 100 --seed 7 --device cpu")]
 pub struct Args {
-    /// A checkpoint file; units that disagree are marked in it as suspect
+    /// A checkpoint file; the audit is recorded in it, and a wrong worker's results are withdrawn
     file: PathBuf,
     /// Units to compute again
     #[arg(long, value_name = "COUNT", default_value = "16", value_parser = up_to::<1_000_000_000>)]
@@ -26,6 +27,9 @@ pub struct Args {
     /// Compute exactly these units again
     #[arg(long, value_name = "NUMBERS", value_delimiter = ',', conflicts_with_all = ["sample", "seed"])]
     unit: Vec<u32>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "table")]
+    format: TableOrJson,
     #[command(flatten)]
     device: DeviceOptions,
 }
@@ -39,14 +43,55 @@ pub fn run(args: &Args) -> Result<Exit> {
     let audit = auditor.run(target, settings, |event| view.show(event))?;
     drop(view);
 
+    let printed = match args.format {
+        TableOrJson::Table => output::print(describe(&audit, target)),
+        TableOrJson::Json => output::print_line(object(&audit, &checkpoint, target)),
+    };
+    Ok(super::conclude(if audit.disputes.is_empty() { Exit::Done } else { Exit::Wrong }, printed))
+}
+
+fn arbiter_name(arbiter: Arbiter) -> &'static str {
+    if arbiter == Arbiter::Reference { "reference" } else { "cpu" }
+}
+
+fn describe(audit: &Audit, target: &Target) -> String {
     let mut lines = String::new();
-    for Dispute { unit, stored, worker, found, .. } in &audit.disputes {
-        let worker = output::worker(worker.as_ref());
-        lines += &format!("unit {unit}: the file has {stored} by {worker}, and the audit found {found}\n");
+    for Dispute { unit, stored, worker, found, settled, arbiter, .. } in &audit.disputes {
+        let (worker, arbiter) = (output::worker(worker.as_ref()), arbiter_name(*arbiter));
+        lines += &format!("unit {unit}: the file has {stored} by {worker}, and the audit found {found}; ");
+        lines += &format!("a third computation ({arbiter}) gives {settled}\n");
     }
-    let (wrong, checked, name) = (audit.disputes.len(), audit.checked, output::target(target));
-    let printed = output::print_line(format_args!("{lines}{} of {checked} units agree on {name}", checked - wrong));
-    Ok(super::conclude(if wrong == 0 { Exit::Done } else { Exit::Wrong }, printed))
+    lines.extend(audit.distrusted.iter().map(|worker| format!("wrong: {}\n", output::worker(Some(worker)))));
+    if !audit.distrusted.is_empty() {
+        output::note("other files may hold results of the same device: `nqueens distrust` withdraws them");
+    }
+    let (agreed, checked) = (audit.checked - audit.disputes.len(), audit.checked);
+    format!("{lines}{agreed} of {checked} units agree on {}\n", output::target(target))
+}
+
+fn object(audit: &Audit, checkpoint: &Checkpoint, target: &Target) -> Value {
+    let dispute = |dispute: &Dispute| {
+        json!({
+            "unit": dispute.unit,
+            "worker": dispute.worker,
+            "stored": dispute.stored.to_string(),
+            "found": dispute.found.to_string(),
+            "settled": dispute.settled.to_string(),
+            "settled_by": arbiter_name(dispute.arbiter),
+        })
+    };
+    json!({
+        "file": checkpoint.path().to_string_lossy(),
+        "n": checkpoint.plan().n(),
+        "method": checkpoint.plan().method(),
+        "auditor": target.worker(),
+        "ok": audit.disputes.is_empty(),
+        "checked": audit.checked,
+        "disputes": audit.disputes.iter().map(dispute).collect::<Value>(),
+        "distrusted": audit.distrusted,
+        "withdrawn": audit.withdrawn,
+        "recorded": audit.is_recorded,
+    })
 }
 
 impl Args {

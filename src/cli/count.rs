@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nqueens::{
-    Ability, Counter, Error, Event, Method, NumberList, Plan, Progress, Result, Shard, Square, Summary, Target,
+    Ability, Counter, Error, Event, Method, Note, NumberList, Plan, Progress, Result, Shard, Square, Summary, Target,
 };
 use serde_json::{Value, json};
 
 use super::options::{DeviceOptions, MethodOption, parse_sizes};
 use super::progress::ProgressView;
-use super::summary::{Printer, SummaryOptions};
-use super::{Exit, output, signals};
+use super::summary::{Format, Printer, SummaryOptions};
+use super::{Exit, evidence, output, signals};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -51,27 +51,37 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let cancel = &signals::cancel_on_signal();
     let counts = args.counts()?;
+    counts.iter().try_for_each(|(_, plan)| args.print.check(plan))?;
     let targets = &args.device.targets(args.quiet)?;
     let mut printer = Printer::new(&args.print, args.sizes.iter().last().unwrap_or_default());
     let mut tips = Tips::default();
     for (counter, plan) in counts {
+        let mut saved_in = args.checkpoint.clone();
         let mut view = ProgressView::new(format!("N = {}", plan.n()), args.quiet);
         let outcome = counter.targets(targets.clone()).cancel_with(cancel).run(|event| {
-            if let Event::Progress(progress) = &event {
-                tips.due(args, &plan, progress).for_each(|text| view.note(text));
+            match &event {
+                Event::Progress(progress) => tips.due(args, &plan, progress).for_each(|text| view.note(text)),
+                Event::Note(Note::Moved(_, path)) => saved_in = Some(path.clone()),
+                _ => {}
             }
             view.show(event);
         });
         drop(view);
-        if let (Err(Error::Cancelled | Error::Device(_) | Error::Breakdown(_)), Some(path)) =
-            (&outcome, &args.checkpoint)
-        {
-            output::note(format_args!("progress is saved in {}; the same command resumes it", path.display()));
+        if let (Err(Error::Cancelled | Error::Device(_) | Error::Breakdown(_)), Some(path)) = (&outcome, &saved_in) {
+            let resumes = if saved_in == args.checkpoint {
+                "the same command resumes it"
+            } else {
+                "--checkpoint with that name resumes it"
+            };
+            output::note(format_args!("progress is saved in {}; {resumes}", path.display()));
         }
-        let summary = outcome?;
+        let mut summary = outcome?;
+        let compared = args.print.compare_sums(&mut summary);
         let printed = output::print(printer.lines(&summary, own_keys(&summary, targets)));
-        summary.check_published()?;
-        printed?;
+        if args.print.format == Format::Table && args.sizes.iter().count() == 1 && !args.quiet {
+            output::say("evidence", evidence::describe(&summary));
+        }
+        summary.check_published().and(compared).and(printed)?;
     }
     Ok(Exit::Done)
 }
@@ -88,8 +98,11 @@ impl Args {
         if let Some((flag, _)) = for_one_size.iter().find(|&&(_, is_given)| is_given && self.sizes.iter().count() > 1) {
             return Err(Error::Input(format!("{flag} takes one size, not a range")));
         }
-        if self.print.by_chunk && self.shard.is_some() {
-            return Err(Error::Input("a shard holds no whole chunk: use --by-chunk when you merge the shards".into()));
+        if self.print.ability().is_some() && self.shard.is_some() {
+            return Err(Error::Input(format!(
+                "a shard holds no whole chunk: use {} when you merge the shards",
+                self.print.flag()
+            )));
         }
         self.sizes.iter().map(|n| self.counter(n)).map(|counter| counter.plan().map(|plan| (counter, plan))).collect()
     }
@@ -124,7 +137,7 @@ impl Tips {
         // The first estimates are rough, and a tip cannot be taken back.
         let is_settled = progress.elapsed > Duration::from_millis(1500);
         let length = progress.remaining.filter(|_| is_settled).unwrap_or_default().saturating_add(progress.elapsed);
-        let needs_chunks = args.chunks.is_some() || args.print.by_chunk;
+        let needs_chunks = args.chunks.is_some() || args.print.ability().is_some();
         let fastest = Method::fastest_with(plan.n(), needs_chunks.then_some(Ability::Chunks).as_slice());
         let tips = [
             (

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Checkpoint, Merged, NumberList, Result};
+use nqueens::{Checkpoint, Merged, Result};
 use serde_json::json;
 
-use super::summary::{Printer, SummaryOptions};
-use super::{Exit, output};
+use super::campaign::name_shards;
+use super::summary::{Format, Printer, SummaryOptions};
+use super::{Exit, evidence, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  nqueens merge part-*.ckpt --output whole.ckpt")]
@@ -23,28 +24,32 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let files: Vec<_> = args.files.iter().map(Checkpoint::read).collect::<Result<_>>()?;
-    let merged = Merged::new(&files)?;
-    let Merged { summary, shards_to_run, .. } = &merged;
-    args.print.check(&summary.plan)?;
+    let mut merged = Merged::new(&files)?;
+    args.print.check(&merged.summary.plan)?;
+    args.print.compare_sums(&mut merged.summary)?;
     args.output.iter().try_for_each(|path| merged.write(path))?;
     files.iter().flat_map(Checkpoint::notes).for_each(output::note);
 
+    let (Merged { summary, shards_to_run, .. }, credits) = (&merged, merged.credits());
     let missing = summary.units_wanted - summary.units_done;
     let shards: Vec<_> = shards_to_run.iter().map(ToString::to_string).collect();
-    let keys = json!({ "units_missing": missing, "shards_missing": shards });
-    let printed = output::print(Printer::new(&args.print, summary.plan.n()).lines(summary, keys));
+    let keys = evidence::joined(
+        json!({ "units_missing": missing, "shards_missing": shards }),
+        evidence::stored_keys(summary, &credits),
+    );
+    let mut text = Printer::new(&args.print, summary.plan.n()).lines(summary, keys);
+    if args.print.format == Format::Table && !args.print.by_chunk {
+        text += &format!("\nEvidence: {}\nUnits:\n", evidence::describe(summary));
+        text.extend(evidence::describe_credits(&credits).map(|line| format!("  {line}\n")));
+    }
+    let printed = output::print(text);
     summary.check_published()?;
     if missing == 0 {
         return Ok(super::conclude(Exit::Done, printed));
     }
     let remedy = match shards_to_run[..] {
         [] => "merge with --output FILE, and resume that with `nqueens count --checkpoint FILE`".into(),
-        // As they are typed, unless there are too many to read.
-        [first, ..] if shards.len() > 16 => {
-            let indices: NumberList = shards_to_run.iter().map(|shard| shard.index()).collect();
-            format!("run or resume --shard I/{} for I in {indices}", first.count())
-        }
-        _ => format!("run or resume --shard {}", shards.join(", ")),
+        _ => format!("run or resume --shard {}", name_shards(shards_to_run)),
     };
     output::say("error", format_args!("{missing} of {} units are missing: {remedy}", summary.units_wanted));
     Ok(super::conclude(Exit::UnitsMissing, printed))

@@ -4,12 +4,15 @@ mod advice;
 mod audit;
 mod bench;
 mod board_text;
+mod campaign;
 mod chart;
 mod check;
 mod compare;
 mod count;
 mod devices;
+mod distrust;
 mod estimate;
+mod evidence;
 mod gate;
 mod list;
 mod merge;
@@ -69,6 +72,8 @@ enum Command {
     Merge(merge::Args),
     /// Recompute a sample of a checkpoint's units and compare
     Audit(audit::Args),
+    /// Withdraw all results of a worker from checkpoint files
+    Distrust(distrust::Args),
     /// Print or draw the solutions themselves
     List(list::Args),
     /// Say whether boards are valid
@@ -106,6 +111,7 @@ pub fn run() -> ExitCode {
         Command::Status(args) => status::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Audit(args) => audit::run(&args),
+        Command::Distrust(args) => distrust::run(&args),
         Command::List(args) => list::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Completions { shell } => completions(shell),

@@ -79,7 +79,7 @@ pub struct DeviceOptions {
     /// CPU threads [default: one for each core]
     #[arg(long, value_name = "T", value_parser = up_to::<4096>)]
     threads: Option<u32>,
-    /// Host memory that a bulk method may use for each device, such as 8GB [default: 1.7GB]
+    /// Host memory that a bulk method may use for each device, such as 8GB [default: half of what is available]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
 

@@ -44,14 +44,14 @@ impl ProgressView {
     pub fn update(&mut self, progress: Progress) {
         let (done, spent) = (percent(progress.fraction), duration(progress.elapsed.as_secs_f64()));
         let left = progress.remaining.map(|time| format!(", {} left", duration(time.as_secs_f64())));
-        let text = format!("{done} in {spent}{}", left.unwrap_or_default());
+        let text = format!("{done} in {spent}{}", left.unwrap_or(", time left unknown".into()));
         let waited = self.started.elapsed();
         if self.next_line.is_some_and(|due| waited >= due) {
             self.next_line = Some(waited + (2 * waited).clamp(Duration::from_secs(9), LONGEST_SILENCE));
             output::say(&self.label, &text);
         }
         // Of one width, so that the bar's end stands still.
-        self.bar.set_message(format!("{text:<38}"));
+        self.bar.set_message(format!("{text:<42}"));
         self.bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
     }
 }

@@ -1,6 +1,6 @@
-//! Turns SIGINT, SIGTERM and SIGHUP into a cancelled count, which saves what it has.
+//! Turns SIGINT, SIGTERM and SIGHUP into a cancelled task, which saves what it has.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
@@ -22,20 +22,20 @@ pub fn cancel_on_signal() -> Cancel {
         // Caught, a limit on file size fails the write as a full disk does, and does not kill us.
         signal_hook::flag::register(signal::SIGXFSZ, Arc::default()).expect("SIGXFSZ can be caught");
     }
+    let flag = Arc::new(AtomicBool::new(false));
     for number in stopping {
         signal_hook::flag::register_usize(number, Arc::clone(&RECEIVED), number as usize).expect("these can be caught");
+        signal_hook::flag::register(number, Arc::clone(&flag)).expect("these can be caught");
     }
-    let cancel = Cancel::new();
-    let on_signal = cancel.clone();
-    thread::spawn(move || {
+    // Without this thread a signal still stops the task, only with no deadline.
+    let _ = thread::Builder::new().spawn(|| {
         while RECEIVED.load(Ordering::Relaxed) == 0 {
             thread::sleep(Duration::from_millis(25));
         }
-        on_signal.cancel();
         thread::sleep(GRACE);
         signal_hook::low_level::exit(exit_code().into());
     });
-    cancel
+    flag.into()
 }
 
 /// 128 plus the number of the signal, as shells report it.

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use nqueens::{Checkpoint, Contribution, MAX_N, Result, Summary};
+use nqueens::{Campaign, Checkpoint, MAX_N, Plan, Result, Summary};
 use serde_json::{Value, json};
 
-use super::Exit;
 use super::output::{self, duration, percent, printable};
 use super::summary::{Format, Printer, SummaryOptions};
+use super::{Exit, campaign, evidence};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "It only reads, so it also works on files that are being written.\n\nExample:\n  nqueens status part-*.ckpt"
-)]
+#[command(after_help = "\
+It only reads, so it also works on files that are being written. Several shards of one count end with a summary.
+
+Example:
+  nqueens status part-*.ckpt")]
 pub struct Args {
     /// Checkpoint files
     #[arg(value_name = "FILE", required = true)]
@@ -22,84 +24,88 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let mut printer = Printer::new(&args.print, MAX_N);
     let mut verdict = Exit::Done;
+    let mut report = |error| verdict = verdict.or(super::report(&error));
     // One bad file does not hide the others.
-    for path in &args.files {
-        let (checkpoint, summary) = match args.read(path) {
-            Ok(both) => both,
-            Err(error) => {
-                verdict = verdict.or(super::report(&error));
-                continue;
-            }
-        };
-        checkpoint.notes().for_each(output::note);
-        let printed = output::print(if args.print.format == Format::Table && !args.print.by_chunk {
-            describe(&checkpoint, &summary)
+    let (files, summaries): (Vec<_>, Vec<_>) =
+        args.files.iter().filter_map(|path| args.read(path).map_err(&mut report).ok()).unzip();
+    files.iter().flat_map(Checkpoint::notes).for_each(output::note);
+    let campaign =
+        is_campaign(&files).then(|| args.read_campaign(&files)).and_then(|read| read.map_err(&mut report).ok());
+
+    let is_prose = args.print.format == Format::Table && !args.print.by_chunk;
+    let (mut printer, mut text) = (Printer::new(&args.print, MAX_N), String::new());
+    for ((file, summary), number) in files.iter().zip(&summaries).zip(1..) {
+        if is_prose {
+            text += &describe(file, summary);
         } else {
-            printer.lines(&summary, own_keys(&checkpoint, &summary))
-        });
-        if let Err(error) = summary.check_published() {
-            verdict = verdict.or(super::report(&error));
-        }
-        if printed.is_err() {
-            return Ok(super::conclude(verdict, printed));
+            // Scripts take each line of JSON for a file, so the last one carries the summary.
+            let last = campaign
+                .as_ref()
+                .filter(|_| number == files.len())
+                .map(|all| json!({ "campaign": campaign::object(all) }));
+            text += &printer.lines(summary, evidence::joined(own_keys(file, summary), last.into()));
         }
     }
-    Ok(verdict)
+    text.extend(campaign.iter().filter(|_| is_prose).map(|all| campaign::describe(all, files.len())));
+    let printed = output::print(text);
+    let all_summaries = summaries.iter().chain(campaign.iter().map(|all| &all.summary));
+    all_summaries.filter_map(|summary| summary.check_published().err()).for_each(report);
+    Ok(super::conclude(verdict, printed))
 }
 
 impl Args {
     fn read(&self, path: &Path) -> Result<(Checkpoint, Summary)> {
         let checkpoint = Checkpoint::read(path)?;
         self.print.check(checkpoint.plan())?;
-        checkpoint.summary().map(|summary| (checkpoint, summary))
+        let mut summary = checkpoint.summary()?;
+        self.print.compare_sums(&mut summary).map(|()| (checkpoint, summary))
+    }
+
+    fn read_campaign(&self, files: &[Checkpoint]) -> Result<Campaign> {
+        let mut campaign = Campaign::new(files)?;
+        self.print.compare_sums(&mut campaign.summary).map(|()| campaign)
     }
 }
 
-/// At the file's average pace so far. `None` until there is one.
-fn seconds_left(summary: &Summary) -> Option<f64> {
-    (summary.fraction > 0.0).then(|| summary.elapsed.as_secs_f64() * (1.0 / summary.fraction - 1.0).max(0.0))
+fn is_campaign(files: &[Checkpoint]) -> bool {
+    let count = |plan: &Plan| (plan.n(), plan.method());
+    files.len() > 1
+        && files.iter().all(|file| count(file.plan()) == count(files[0].plan()))
+        && files.iter().any(|file| file.plan().shard().is_some())
 }
 
 fn own_keys(checkpoint: &Checkpoint, summary: &Summary) -> Value {
-    let worker = |Contribution { worker, units, .. }| {
-        let mut object = worker.map_or(json!({}), |worker| json!(worker));
-        object["units"] = units.into();
-        object
-    };
-    json!({
+    let keys = json!({
         "file": checkpoint.path().to_string_lossy(),
         "shard": checkpoint.plan().shard().map(|shard| shard.to_string()),
         "progress": summary.fraction,
-        "seconds_left": seconds_left(summary),
+        "seconds_left": summary.remaining.map(|time| time.as_secs_f64()),
         "units_done": summary.units_done,
         "units": summary.units_wanted,
         "units_suspect": checkpoint.suspect_units(),
         "records_damaged": checkpoint.damaged_records(),
-        "workers": checkpoint.contributions().into_iter().map(worker).collect::<Value>(),
-    })
+    });
+    evidence::joined(keys, evidence::stored_keys(summary, &checkpoint.credits()))
 }
 
 fn describe(checkpoint: &Checkpoint, summary: &Summary) -> String {
     let Summary { units_done, units_wanted, subtotal, published, .. } = summary;
-    let left = match seconds_left(summary) {
+    let left = match summary.remaining {
         _ if units_done == units_wanted => "finished".into(),
-        Some(seconds) => format!("about {} left", duration(seconds)),
+        Some(time) => format!("about {} left", duration(time.as_secs_f64())),
         None => "time left unknown".into(),
     };
     let (done, spent) = (percent(summary.fraction), duration(summary.elapsed.as_secs_f64()));
     let mut lines = vec![
-        format!("{}: {}", checkpoint.path().display(), checkpoint.plan()),
-        format!("  {done} ({units_done} of {units_wanted} units) in {spent}, {left}"),
+        format!("{done} ({units_done} of {units_wanted} units) in {spent}, {left}"),
         match (summary.total, summary.unique) {
-            (Some(total), Some(unique)) => format!("  total {total}, unique {unique}, published: {published}"),
-            _ => format!("  subtotal {subtotal}"),
+            (Some(total), Some(unique)) => format!("total {total}, unique {unique}, published: {published}"),
+            _ => format!("subtotal {subtotal}"),
         },
+        evidence::describe(summary),
     ];
-    lines.extend(checkpoint.contributions().into_iter().map(|Contribution { worker, units, .. }| match worker {
-        Some(worker) => format!("  {units} by {worker}, nqueens {}", worker.version),
-        None => format!("  {units} by an unknown device"),
-    }));
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    lines.extend(evidence::describe_credits(&checkpoint.credits()));
+    let title = printable(&format!("{}: {}", checkpoint.path().display(), checkpoint.plan()));
+    format!("{title}\n  {}\n", lines.join("\n  "))
 }

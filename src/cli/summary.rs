@@ -1,9 +1,14 @@
 //! The result of a count, as `count`, `merge` and `status` all print it.
 
+use std::cell::RefCell;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::path::PathBuf;
+
 use clap::ValueEnum;
-use nqueens::{Ability, Error, Plan, Published, Result, Summary};
+use nqueens::{Ability, ChunkSums, Error, Plan, Published, Result, Summary};
 use serde_json::{Value, json};
 
+use super::evidence::joined;
 use super::output::duration;
 use super::table::{Align, Table, csv_line};
 
@@ -22,24 +27,60 @@ pub struct SummaryOptions {
     /// Print the sum of each finished color-split chunk, to compare with published ones
     #[arg(long)]
     pub by_chunk: bool,
+    /// More published chunk sums to compare with: the CSV of --by-chunk, or a result file of ColorSplit
+    #[arg(long, value_name = "FILE")]
+    sums: Option<PathBuf>,
+    /// By size, so that a thousand shards read the file once.
+    #[arg(skip)]
+    read_sums: RefCell<BTreeMap<u32, ChunkSums>>,
 }
 
 impl SummaryOptions {
     /// What these options need of the method.
     pub fn ability(&self) -> Option<Ability> {
-        self.by_chunk.then_some(Ability::Chunks)
+        (self.by_chunk || self.sums.is_some()).then_some(Ability::Chunks)
     }
 
-    /// For a file, whose method is settled.
+    /// The flag that asks for chunks.
+    pub fn flag(&self) -> &str {
+        if self.by_chunk { "--by-chunk" } else { "--sums" }
+    }
+
+    /// Refuses options that do not go with the plan, and reads the sums for it.
     pub fn check(&self, plan: &Plan) -> Result<()> {
         if self.ability().is_some_and(|ability| !plan.method().can(ability)) {
-            return Err(Error::Input(format!("--by-chunk is for color split, and this count is by {}", plan.method())));
+            return Err(Error::Input(format!(
+                "{} is for color split, and this count is by {}",
+                self.flag(),
+                plan.method()
+            )));
+        }
+        if let (Some(path), Entry::Vacant(place)) = (&self.sums, self.read_sums.borrow_mut().entry(plan.n())) {
+            place.insert(ChunkSums::read(path, plan.n())?);
         }
         Ok(())
     }
+
+    /// For a summary whose plan has been checked.
+    pub fn compare_sums(&self, summary: &mut Summary) -> Result<()> {
+        self.read_sums.borrow().get(&summary.plan.n()).map_or(Ok(()), |sums| sums.compare(summary))
+    }
 }
 
-const CSV_KEYS: [&str; 8] = ["n", "method", "complete", "total", "unique", "subtotal", "published", "seconds"];
+const CSV_KEYS: [&str; 12] = [
+    "n",
+    "method",
+    "complete",
+    "total",
+    "unique",
+    "subtotal",
+    "published",
+    "seconds",
+    "half_turn",
+    "quarter_turn",
+    "probes",
+    "chunks_confirmed",
+];
 
 /// Prints summaries one after another, so its columns are sized by the largest board to come.
 pub struct Printer<'o> {
@@ -55,12 +96,9 @@ impl<'o> Printer<'o> {
 
     /// The next lines to print. `extra` is an object with the command's own JSON keys.
     pub fn lines(&mut self, summary: &Summary, extra: Value) -> String {
-        let mut object = self.object(summary);
+        let object = self.object(summary);
         let (header, body) = match (self.options.format, self.options.by_chunk) {
-            (Format::Json, _) => {
-                extra.as_object().into_iter().flatten().for_each(|(key, value)| object[key] = value.clone());
-                (String::new(), format!("{object}\n"))
-            }
+            (Format::Json, _) => (String::new(), format!("{}\n", joined(object, extra))),
             (Format::Csv, false) => {
                 let cell = |key| match &object[key] {
                     Value::Null => String::new(),
@@ -91,6 +129,10 @@ impl<'o> Printer<'o> {
             "subtotal": summary.subtotal.to_string(),
             "published": summary.published,
             "seconds": summary.elapsed.as_micros() as f64 / 1e6,
+            "half_turn": text(summary.half_turn),
+            "quarter_turn": text(summary.quarter_turn),
+            "probes": summary.probes,
+            "chunks_confirmed": summary.chunks_confirmed,
         });
         if self.options.by_chunk {
             let chunk = |(chunk, sum): (&u32, &u128)| json!({ "chunk": chunk, "sum": sum.to_string() });
@@ -101,16 +143,17 @@ impl<'o> Printer<'o> {
 
     fn table_lines(&self, summary: &Summary) -> (String, String) {
         let (n, width, time) = (summary.plan.n(), self.digits, duration(summary.elapsed.as_secs_f64()));
+        let published =
+            if summary.published == Published::Mismatch { "MISMATCH".into() } else { summary.published.to_string() };
         let Some(total) = summary.total else {
             let (subtotal, units) = (summary.subtotal, format!("{} of {}", summary.units_done, summary.units_wanted));
+            let units_width = units.len();
             return (
-                format!(" N  {:>width$}  {:>11}  Units\n", "Subtotal", "Time"),
-                format!("{n:>2}  {subtotal:>width$}  {time:>11}  {units}\n"),
+                format!(" N  {:>width$}  {:>11}  {:<units_width$}  Published\n", "Subtotal", "Time", "Units"),
+                format!("{n:>2}  {subtotal:>width$}  {time:>11}  {units}  {published}\n"),
             );
         };
         let unique = summary.unique.map_or("-".into(), |unique| unique.to_string());
-        let published =
-            if summary.published == Published::Mismatch { "MISMATCH".into() } else { summary.published.to_string() };
         (
             format!(" N  {:>width$}  {:>width$}  {:>11}  Published\n", "Total", "Unique", "Time"),
             format!("{n:>2}  {total:>width$}  {unique:>width$}  {time:>11}  {published}\n"),

@@ -35,6 +35,14 @@ pub enum Breakdown {
     /// A count is beyond a GPU's 32-bit cells. The CPU has no such limit.
     #[error("a table cell is too large for the GPU's counters")]
     CellOverflow,
+    /// A limit on the process's address space leaves too little for the board.
+    #[error("this board needs {} MB of memory, and the process's limit leaves it {} MB", needed.div_ceil(1_000_000), left / 1_000_000)]
+    OutOfMemory {
+        /// In bytes.
+        needed: u64,
+        /// In bytes.
+        left: u64,
+    },
     /// The operating system would not start a thread.
     #[error("cannot start a thread ({0})")]
     NoThread(String),

@@ -8,19 +8,19 @@ pub enum Discrepancy {
     #[error("{} counted {} in a probe where the reference counts {}", .0.device_name, .0.counted, .0.expected)]
     Probe(Box<Mismatch>),
     /// A result contradicts a published one.
-    #[error("{subject} came to {counted}, but {published} is published")]
+    #[error("{figure} of N = {n} came to {counted}, but {published} is published")]
     #[non_exhaustive]
     Published {
         /// The board's side.
         n: u32,
         /// The name of the method that counted.
         method: &'static str,
-        /// What was counted, such as `N = 8`.
-        subject: String,
-        /// Our figures.
-        counted: String,
-        /// The published ones.
-        published: String,
+        /// Which figure it is, such as `the total` or `chunk 7`.
+        figure: String,
+        /// Ours.
+        counted: u128,
+        /// Theirs.
+        published: u128,
     },
     /// A pass of a benchmark had the wrong subtotals.
     #[error("{device} got a pass of {workload} wrong (signature {found:08x}, not {expected:08x}), so it has no score")]

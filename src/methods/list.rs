@@ -52,6 +52,7 @@ methods! {
     /// Color split that searches each shape of rows and of columns once. The fastest, but for even boards only.
     Necklace("necklace") = necklace::Necklaces,
 }
+#[expect(clippy::single_component_path_imports, reason = "it gives the macro a path")]
 pub(crate) use with_method;
 
 impl MethodKind {

@@ -19,7 +19,8 @@ impl<M: Method> Engine<M::Piece> for ReferenceEngine<'_, M> {
         Box::pin(async move {
             crate::seam::workers::solve_each(self.threads, feed, || {
                 |job| self.method.reference(&job.piece, &|| feed.stopped())
-            })
+            });
+            Ok(())
         })
     }
 

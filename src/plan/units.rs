@@ -22,6 +22,7 @@ pub struct Units {
     own: u32,
     pub count: u32,
     costs: Vec<f32>,
+    has_equal_costs: bool,
     chunks: Vec<Option<u16>>,
 }
 
@@ -35,9 +36,16 @@ impl Units {
     /// For a partly filled board, which has no unique count.
     pub fn without_symmetric(method: &impl Method) -> Self {
         let own = method.unit_count();
-        let costs = (0..own).map(|unit| method.cost(unit) as f32).collect();
+        let costs: Vec<f32> = (0..own).map(|unit| method.cost(unit) as f32).collect();
         let chunks = (0..own).map(|unit| method.chunk(unit).map(|chunk| chunk as u16)).collect();
-        Self { size: method.size(), own, count: own, costs, chunks }
+        Self {
+            size: method.size(),
+            own,
+            count: own,
+            has_equal_costs: costs.iter().all(|&cost| cost == costs[0]),
+            costs,
+            chunks,
+        }
     }
 
     /// Numbering a large board takes about a second, and a thousand shard files all ask for the same
@@ -74,6 +82,13 @@ impl Units {
     /// The symmetric searches are too small a part of any run to count.
     pub fn cost(&self, unit: u32) -> f64 {
         self.costs.get(unit as usize).map_or(0.0, |&cost| cost.into())
+    }
+
+    /// Whether the pace over this first share of a plan's cost says how long the rest will take. Where costs
+    /// differ they come from a model, and the first units may be the ones that it fits worst.
+    pub fn is_pace_known(&self, fraction: f64) -> bool {
+        const ENOUGH_TO_GO_BY: f64 = 0.05;
+        fraction >= ENOUGH_TO_GO_BY || fraction > 0.0 && self.has_equal_costs
     }
 
     pub fn chunk(&self, unit: u32) -> Option<u32> {

@@ -6,6 +6,7 @@
 
 mod engine;
 pub mod list_feed;
+mod memory;
 mod method;
 pub mod settings;
 pub mod workers;

@@ -1,10 +1,16 @@
 //! What a user may set about how engines run. None of it changes a count.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::thread;
 
-use crate::error::{Refusal, Result};
+use super::memory;
+use crate::board::Size;
+use crate::error::{Breakdown, Error, Refusal, Result};
 use crate::simd::InstructionSet;
+
+/// Half of what is available when it is first asked for, or 1 GB where the system does not say.
+static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| memory::available().map_or(1_000_000_000, |bytes| bytes / 2));
 
 /// How engines run. Start from [`Settings::default`], and change the fields that you need to.
 #[derive(Clone, Debug)]
@@ -14,7 +20,8 @@ pub struct Settings {
     pub threads: NonZeroUsize,
     /// The CPU's vector instructions. By default, the best that it has.
     pub instruction_set: InstructionSet,
-    /// The most memory, in bytes, that a bulk method may hold on the host for each device.
+    /// The most memory, in bytes, that a bulk method may hold on the host for each device. By default, half
+    /// of what is available, within the limit of a container or a batch job.
     pub memory: u64,
     /// Tuning for GPUs.
     pub gpu: GpuSettings,
@@ -56,8 +63,31 @@ impl GpuSettings {
 }
 
 impl Settings {
-    /// Leaves room under 2 GB for the program itself and a GPU driver.
-    const DEFAULT_MEMORY: u64 = 1_700_000_000;
+    /// What an address-space limit leaves of these settings for a task on the board. Under such a limit, an
+    /// allocation too many would abort the process.
+    pub(crate) fn fitted(&self, size: Size, devices: usize) -> Result<Self> {
+        /// Its stack, and the arena that glibc reserves for it.
+        const THREAD_BYTES: u64 = 68 << 20;
+        let Some(left) = memory::address_space_left() else { return Ok(self.clone()) };
+        // From N = 23 on there may be a million units to keep books on.
+        let needed = if size.get() < 23 { 32 << 20 } else { 256 << 20 };
+        let spare = left.checked_sub(needed).ok_or(Breakdown::OutOfMemory { needed, left })? / devices.max(1) as u64;
+        // Half for the threads, and a third for the bulk method, since freed memory is not all reused.
+        let threads = NonZeroUsize::new((spare / 2 / THREAD_BYTES) as usize).unwrap_or(NonZeroUsize::MIN);
+        Ok(Self { threads: self.threads.min(threads), memory: self.memory.min(spare / 3), ..self.clone() })
+    }
+
+    /// Blames the machine, and not the request, for a budget that is too small and cannot be raised.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match error {
+            Error::Refused(Refusal::Memory { needed, .. })
+                if memory::address_space_left().is_some_and(|left| left / 3 < needed) =>
+            {
+                Breakdown::OutOfMemory { needed, left: self.memory }.into()
+            }
+            error => error,
+        }
+    }
 
     /// The name and value of each setting that is not the default, as far as it bears on a GPU or on the CPU.
     /// A switch has an empty value.
@@ -105,7 +135,7 @@ impl Default for Settings {
         Self {
             threads: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             instruction_set: InstructionSet::best(),
-            memory: Self::DEFAULT_MEMORY,
+            memory: *DEFAULT_MEMORY,
             gpu: GpuSettings::default(),
         }
     }

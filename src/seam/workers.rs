@@ -2,11 +2,11 @@
 
 use std::thread;
 
-use crate::error::{Breakdown, Error, Result};
+use crate::error::{Breakdown, Error};
 use crate::seam::{Feed, Job};
 
 /// Drains a feed. Each thread gets its own solver, which answers `None` when it was stopped.
-pub fn solve_each<P, S>(threads: usize, feed: &dyn Feed<P>, new_solver: impl Fn() -> S + Sync) -> Result<()>
+pub fn solve_each<P, S>(threads: usize, feed: &dyn Feed<P>, new_solver: impl Fn() -> S + Sync)
 where
     S: FnMut(&Job<P>) -> Option<u128>,
 {
@@ -21,11 +21,11 @@ where
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            thread::Builder::new().spawn_scoped(scope, work).map_err(no_thread)?;
+            // The threads that did start take over the work of any that could not.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
         }
         work();
-        Ok(())
-    })
+    });
 }
 
 pub fn no_thread(error: std::io::Error) -> Error {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Worker;
+use super::Author;
 use crate::board::Size;
 use crate::methods::MethodKind;
 use crate::plan::{Entry, Plan};
@@ -93,6 +93,11 @@ impl Header {
             .ok_or(BadHeader::Damaged)
     }
 
+    /// None of them may be damaged, or those after it would lose their places.
+    pub fn encode_records(&self, records: &[Option<Record>]) -> Vec<u8> {
+        records.iter().flat_map(|record| record.expect("a whole record").encode(self)).collect()
+    }
+
     fn record_checksum(&self, body: &[u8]) -> [u8; 4] {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
         hasher.update(body);
@@ -113,37 +118,52 @@ pub enum Record {
     /// A unit's record, changed in place. A mark in a record of its own could be lost to damage or a
     /// cut, and the bad result would then count again.
     Suspect(Entry),
-    /// One part of a worker's JSON, which is padded with spaces.
-    WorkerText {
-        worker: u32,
+    /// One part of an author's JSON, which is padded with spaces.
+    AuthorText {
+        author: u32,
         part: u32,
         text: [u8; TEXT_BYTES],
     },
     /// The time spent so far, over all restarts.
     Clock(Duration),
+    /// The probes that an author has passed so far. It is stored as a clock that shows 0, which the
+    /// first release passes over.
+    Probes {
+        author: u32,
+        passed: u32,
+    },
 }
 
 impl Record {
-    pub fn describing(number: u32, worker: &Worker) -> Vec<Self> {
-        let mut json = serde_json::to_vec(worker).expect("plain data");
+    pub fn author(&self) -> Option<u32> {
+        match *self {
+            Self::Unit(entry) | Self::Suspect(entry) => Some(entry.author),
+            Self::AuthorText { author, .. } | Self::Probes { author, .. } => Some(author),
+            Self::Clock(_) => None,
+        }
+    }
+
+    pub fn describing(number: u32, author: &Author) -> Vec<Self> {
+        let mut json = serde_json::to_vec(author).expect("plain data");
         json.resize(json.len().next_multiple_of(TEXT_BYTES), b' ');
         json.as_chunks()
             .0
             .iter()
             .zip(0..)
-            .map(|(&text, part)| Self::WorkerText { worker: number, part, text })
+            .map(|(&text, part)| Self::AuthorText { author: number, part, text })
             .collect()
     }
 
     pub fn encode(&self, header: &Header) -> [u8; RECORD_BYTES] {
         let wide = |value: u128| std::array::from_fn(|index| *value.to_le_bytes().get(index).unwrap_or(&0));
-        let (kind, worker, index, payload) = match *self {
+        let (kind, author, index, payload) = match *self {
             Self::Unit(entry) => (b'U', entry.author, entry.unit, wide(entry.subtotal)),
             Self::Suspect(entry) => (b'S', entry.author, entry.unit, wide(entry.subtotal)),
-            Self::WorkerText { worker, part, text } => (b'W', worker, part, text),
+            Self::AuthorText { author, part, text } => (b'W', author, part, text),
+            Self::Probes { author, passed } => (b'T', author, passed, wide(0)),
             Self::Clock(elapsed) => (b'T', 0, 0, wide(elapsed.as_millis())),
         };
-        let body = [&[kind], &worker.to_le_bytes()[..3], &index.to_le_bytes(), &payload].concat();
+        let body = [&[kind], &author.to_le_bytes()[..3], &index.to_le_bytes(), &payload].concat();
         [&body[..], &header.record_checksum(&body)].concat().try_into().expect("32 bytes")
     }
 
@@ -152,16 +172,17 @@ impl Record {
         if header.record_checksum(&bytes[..28]) != bytes[28..] {
             return None;
         }
-        let (worker, index, value) = (number(&bytes[1..4]) as u32, number(&bytes[4..8]) as u32, number(&bytes[8..24]));
+        let (author, index, value) = (number(&bytes[1..4]) as u32, number(&bytes[4..8]) as u32, number(&bytes[8..24]));
         let entry = (index < header.unit_count && value < MAX_SUBTOTAL).then_some(Entry {
             unit: index,
             subtotal: value,
-            author: worker,
+            author,
         });
         match bytes[0] {
             b'U' => entry.map(Self::Unit),
             b'S' => entry.map(Self::Suspect),
-            b'W' => Some(Self::WorkerText { worker, part: index, text: bytes[8..28].try_into().ok()? }),
+            b'W' => Some(Self::AuthorText { author, part: index, text: bytes[8..28].try_into().ok()? }),
+            b'T' if index > 0 => Some(Self::Probes { author, passed: index }),
             b'T' => Some(Self::Clock(Duration::from_millis(value.try_into().ok()?))),
             _ => None,
         }

@@ -1,13 +1,14 @@
 //! Combines checkpoints of one board. It searches nothing itself.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::Path;
+use std::time::Duration;
 
-use super::format::{Header, Record};
-use super::{Checkpoint, Worker, writer};
+use super::format::Header;
+use super::{Checkpoint, Credits, Journal, Worker, file};
 use crate::error::{Discrepancy, Error, Result};
-use crate::plan::{Entry, Ledger, Plan, Shard, Summary, Units};
+use crate::plan::{Plan, Shard, Summary};
 
 /// Checkpoints of one board and method, taken together.
 #[derive(Debug)]
@@ -17,11 +18,13 @@ pub struct Merged {
     pub summary: Summary,
     /// The least work that covers the missing units, among the shard counts of the files.
     pub shards_to_run: Vec<Shard>,
-    bytes: Vec<u8>,
+    pub(super) journal: Journal,
+    unit_count: u32,
 }
 
 impl Merged {
-    /// A unit that several files hold counts once, and it is an error if they differ on it.
+    /// A unit that several files hold counts once, and it is an error if they differ on it. A result
+    /// that one file has withdrawn does not come back through a copy in another.
     pub fn new(files: &[Checkpoint]) -> Result<Self> {
         let first = files.first().ok_or_else(|| Error::Input("there is no file to merge".into()))?;
         let mut plan = Plan { shard: None, ..first.plan().clone() };
@@ -31,20 +34,29 @@ impl Merged {
                 let describe = |file: &Checkpoint| format!("{} holds {}", file.path().display(), file.plan());
                 return Err(Error::Input(format!("{}, but {}", describe(first), describe(file))));
             }
-            file.check_units(units)?;
+            file.check_units(units.count)?;
             plan.chunks.take_if(|chunks| Some(&*chunks) != file.plan().chunks.as_ref());
         }
 
-        let combined = Combined::of(files)?;
-        let summary = Summary::new(&plan, units, &combined.ledger, combined.elapsed)?;
-        let shards_to_run = cheapest_shards(&combined.ledger.missing(&plan, units), files);
-        Ok(Self { summary, shards_to_run, bytes: combined.encode(&plan, units) })
+        let mut journal = Journal::default();
+        journal.absorb(&files.iter().map(|file| &file.journal).collect::<Vec<_>>());
+        journal.set_elapsed(total_time(files));
+        let ledger = journal.ledger().map_err(|[entry, _]| conflict(entry.unit, files))?;
+        let summary = journal.with_evidence(Summary::new(&plan, units, &ledger, journal.elapsed())?);
+        let shards_to_run = cheapest_shards(&ledger.missing(&plan, units), files);
+        Ok(Self { summary, shards_to_run, journal, unit_count: units.count })
     }
 
-    /// Writes one checkpoint that holds all the results, and that `count` can resume.
+    /// Who computed and audited the units.
+    pub fn credits(&self) -> Credits {
+        Credits::of(&self.journal)
+    }
+
+    /// Writes one checkpoint that holds all results and evidence, and that a count can resume.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        writer::create(path, &self.bytes).map_err(|error| match error.kind() {
+        let (path, (header, mut bytes)) = (path.as_ref(), Header::encode(&self.summary.plan, self.unit_count));
+        bytes.extend(header.encode_records(self.journal.records()));
+        file::create(path, &bytes).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {
                 Error::Input(format!("{} exists, and merge never overwrites a file", path.display()))
             }
@@ -53,59 +65,19 @@ impl Merged {
     }
 }
 
-#[derive(Default)]
-struct Combined<'f> {
-    ledger: Ledger,
-    /// `None` stands for all workers whose description was damaged.
-    numbers: HashMap<Option<&'f Worker>, u32>,
-    elapsed: std::time::Duration,
-}
-
-impl<'f> Combined<'f> {
-    fn of(files: &'f [Checkpoint]) -> Result<Self> {
-        let mut combined = Self::default();
-        for file in files {
-            let mut adds_work = false;
-            let mut renumbered = HashMap::new();
-            for entry in file.entries() {
-                let worker = *renumbered.entry(entry.author).or_insert_with(|| {
-                    let next = combined.numbers.len() as u32;
-                    *combined.numbers.entry(file.workers.get(&entry.author)).or_insert(next)
-                });
-                adds_work |=
-                    combined.ledger.add(Entry { author: worker, ..entry }).map_err(|_| conflict(entry.unit, files))?;
-            }
-            // A file that is given twice does not double the time.
-            if adds_work {
-                combined.elapsed = combined.elapsed.saturating_add(file.elapsed);
-            }
-        }
-        Ok(combined)
-    }
-
-    fn encode(&self, plan: &Plan, units: &Units) -> Vec<u8> {
-        let (header, mut bytes) = Header::encode(plan, units.count);
-        let mut workers: Vec<_> =
-            self.numbers.iter().filter_map(|(&worker, &number)| Some((number, worker?))).collect();
-        workers.sort_by_key(|&(number, _)| number);
-        let records = (workers.into_iter().flat_map(|(number, worker)| Record::describing(number, worker)))
-            .chain([Record::Clock(self.elapsed)])
-            .chain(self.ledger.entries().copied().map(Record::Unit));
-        bytes.extend(records.flat_map(|record| record.encode(&header)));
-        bytes
-    }
+/// A file that adds no unit, such as one given twice, adds no time.
+fn total_time(files: &[Checkpoint]) -> Duration {
+    let mut seen = HashSet::new();
+    let adds_work = |file: &&Checkpoint| file.journal.entries().filter(|entry| seen.insert(entry.unit)).count() > 0;
+    files.iter().filter(adds_work).fold(Duration::ZERO, |sum, file| sum.saturating_add(file.journal.elapsed()))
 }
 
 fn conflict(unit: u32, files: &[Checkpoint]) -> Error {
     let mut versions = Vec::new();
     for file in files {
-        for entry in file.entries().filter(|entry| entry.unit == unit) {
-            versions.push(format!(
-                "{} in {}, by {}",
-                entry.subtotal,
-                file.path().display(),
-                file.worker(&entry).map_or("an unknown device".into(), Worker::to_string)
-            ));
+        for entry in file.journal.entries().filter(|entry| entry.unit == unit) {
+            let worker = file.journal.worker(&entry).map_or("an unknown device".into(), Worker::to_string);
+            versions.push(format!("{} in {}, by {worker}", entry.subtotal, file.path().display()));
         }
     }
     Discrepancy::Unit { unit, versions }.into()

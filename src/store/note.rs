@@ -20,6 +20,12 @@ pub enum Note {
     Withdrawn(PathBuf, usize),
     /// Results that are known to be bad could not be marked, so the checkpoint must not be used.
     NotWithdrawn(Error),
+    /// An audit passed, but could not be recorded in its checkpoint.
+    NotRecorded(Error),
+    /// The checkpoint was deleted or replaced during the run, and all that is known was written to it again.
+    Rewritten(PathBuf),
+    /// Something else has taken the checkpoint's place and is left alone. The run now saves to the second path.
+    Moved(PathBuf, PathBuf),
     /// A device failed, and the others take over its units.
     DeviceLeft(Error),
     /// An auditor computed this many of the sampled units itself, which proves less.
@@ -41,6 +47,13 @@ impl fmt::Display for Note {
             }
             Self::NotWithdrawn(cause) => {
                 write!(f, "the bad results could not be marked, so do not use this file: {cause}")
+            }
+            Self::NotRecorded(cause) => write!(f, "the audit could not be recorded: {cause}"),
+            Self::Rewritten(path) => {
+                write!(f, "{} was deleted or replaced, so all results were written to it again", path.display())
+            }
+            Self::Moved(old, new) => {
+                write!(f, "{} is no longer this run's file, so all results now go to {}", old.display(), new.display())
             }
             Self::DeviceLeft(cause) => write!(f, "{cause}; the other devices take over its units"),
             Self::SelfAudit(auditor, count) => write!(f, "{auditor} computed {count} of these units itself"),

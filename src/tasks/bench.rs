@@ -10,7 +10,7 @@ use super::{Cancel, Progress, Target};
 use crate::error::{Discrepancy, Error, Result};
 use crate::methods::{Engines, MethodKind, with_method};
 use crate::seam::settings::Settings;
-use crate::seam::{Method, Tuning, Workload, workers};
+use crate::seam::{Method, Tuning, Workload};
 use crate::store::{BenchResult, Moment};
 
 /// The spread above which a result is flagged.
@@ -66,8 +66,9 @@ impl Benchmark {
         settings: &Settings,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<BenchResult> {
+        let fitted = &settings.fitted(workload.method.size(), 1)?;
         let passes = Passes::new(workload, self.duration, &self.cancel);
-        let (compile_seconds, tuning) = self.drive(&passes, workload, target, settings, on_progress)?;
+        let (compile_seconds, tuning) = self.drive(&passes, workload, target, fitted, on_progress)?;
         let (timing, worker) = (passes.into_timing(), target.worker());
         if let Some(found) = timing.wrong_signature {
             let (device, expected) = (worker.device, workload.signature);
@@ -117,9 +118,7 @@ impl Benchmark {
         settings: &Settings,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<(f64, Tuning)> {
-        let (sender, ended) = mpsc::channel::<()>();
-        let work = move || {
-            let _running = sender;
+        let work = || {
             let opened = Instant::now();
             let mut engine = target.engine(&workload.method, settings)?;
             let compile_seconds = opened.elapsed().as_secs_f64();
@@ -128,7 +127,10 @@ impl Benchmark {
             Ok((compile_seconds, engine.tuning()))
         };
         thread::scope(|scope| {
-            let device = thread::Builder::new().spawn_scoped(scope, work).map_err(workers::no_thread)?;
+            let (sender, ended) = mpsc::channel::<()>();
+            let device = thread::Builder::new().spawn_scoped(scope, move || (work(), sender).0);
+            // With no thread to be had, there is a score but no progress.
+            let Ok(device) = device else { return work() };
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let elapsed = passes.elapsed();
                 let fraction = elapsed.div_duration_f64(self.duration).min(1.0);

@@ -8,17 +8,17 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use super::{Counter, Device, Target};
-use crate::error::{Error, Result};
+use super::{Auditor, Counter, Device, Target};
+use crate::error::{Ability, Error, Result};
 use crate::methods::MethodKind;
 use crate::plan::{Entry, Plan, Summary, Units};
 use crate::store::format::{Header, RECORD_BYTES, Record};
 use crate::store::*;
 
-const METHODS: [MethodKind; 2] = [MethodKind::CarryChain, MethodKind::ColorSplit];
+const METHODS: [MethodKind; 3] = [MethodKind::CarryChain, MethodKind::ColorSplit, MethodKind::Necklace];
 
 fn count(path: &Path, method: MethodKind) -> Result<Summary> {
-    Counter::new(9).method(method).devices([Device::Cpu]).checkpoint(path).run(|_| {})
+    Counter::new(8).method(method).devices([Device::Cpu]).checkpoint(path).run(|_| {})
 }
 
 fn whole(n: u32, method: MethodKind) -> Plan {
@@ -39,7 +39,7 @@ fn in_a_file<T>(bytes: &[u8], work: impl FnOnce(&Path) -> T) -> T {
 }
 
 /// A finished file of each method.
-static FINISHED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+static FINISHED: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     METHODS.map(|method| in_a_file(&[], |path| count(path, method).map(|_| std::fs::read(path).unwrap()).unwrap()))
 });
 
@@ -54,7 +54,10 @@ fn a_cut_at_any_byte_keeps_every_whole_record() {
         for length in 0..bytes.len() {
             match length.checked_sub(whole.header.byte_count as usize) {
                 Some(body) => {
-                    assert_eq!(parse(&bytes[..length]).unwrap().records, whole.records[..body / RECORD_BYTES])
+                    assert_eq!(
+                        parse(&bytes[..length]).unwrap().journal.records(),
+                        &whole.journal.records()[..body / RECORD_BYTES]
+                    )
                 }
                 None => assert!(matches!(parse(&bytes[..length]), Err(Error::Input(_)))),
             }
@@ -73,9 +76,9 @@ fn a_flip_at_any_byte_is_seen_and_costs_one_record() {
                 assert!(matches!(parse(&damaged), Err(Error::Input(_))));
                 continue;
             };
-            let mut expected = whole.records.clone();
+            let mut expected = whole.journal.records().to_vec();
             expected[body / RECORD_BYTES] = None;
-            assert_eq!(parse(&damaged).unwrap().records, expected);
+            assert_eq!(parse(&damaged).unwrap().journal.records(), expected);
         }
     }
 }
@@ -85,7 +88,7 @@ proptest! {
 
     #[test]
     fn a_cut_and_damaged_file_resumes_to_the_right_total(
-        which in 0..2usize,
+        which in 0..METHODS.len(),
         cut: Index,
         flips in prop::collection::vec((any::<Index>(), 1..=255u8), 0..4),
     ) {
@@ -102,37 +105,60 @@ proptest! {
             }
             let resumed = count(path, METHODS[which]).unwrap();
             let merged = merge(&[path.to_owned()]).unwrap().summary;
-            assert_eq!([resumed.total, resumed.unique, merged.total], [352, 46, 352].map(Some));
+            assert_eq!([resumed.total, resumed.unique, merged.total], [92, 12, 92].map(Some));
         });
     }
 }
 
-#[test]
-fn only_the_chosen_results_become_suspect_and_time_is_kept() {
-    let plan = whole(9, MethodKind::CarryChain);
-    let (honest, liar) = (Target::Cpu.worker(), Target::Reference.worker());
+/// A file with results that were withdrawn for being wrong, results of a second run, probes and an audit.
+static EVENTFUL: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let plan = whole(8, MethodKind::CarryChain);
+    let liar = Author::of_a_run([Target::Reference.worker()]).remove(0);
     in_a_file(&[], |path| {
-        let (mut writer, _) = Writer::resume_or_create(path, &plan, &Units::of_board(&plan)).unwrap();
-        writer.add(0, 1000, &liar);
-        writer.add(1, 1000, &honest);
-        writer.save(Duration::from_secs(3600), true).unwrap();
-        writer.add(2, 1000, &liar);
-        writer.mark_suspect(|_, worker| worker == Some(&liar));
-        let stored = Checkpoint::read(path).unwrap();
-        assert_eq!(
-            (stored.entries().map(|entry| entry.unit).collect::<Vec<_>>(), stored.suspect_units()),
-            (vec![1], 2)
-        );
-        writer.mark_suspect(|unit, _| unit == 1);
+        let mut writer = Writer::resume_or_create(path, &plan, Units::of_board(&plan).count).unwrap();
+        (0..5).for_each(|unit| writer.journal().add(unit, 1000, &liar));
+        writer.journal().set_probes(&liar, 1_000_000);
+        writer.journal().set_elapsed(Duration::from_secs(3600));
+        writer.save(true).unwrap();
         drop(writer);
-        let resumed = count(path, plan.method).unwrap();
-        assert!(resumed.total == Some(352) && resumed.elapsed > Duration::from_secs(3600));
-    });
+        assert_eq!(Checkpoint::read(path).unwrap().distrust(|worker| *worker == liar.worker).unwrap(), 5);
+        assert!(count(path, plan.method).unwrap().elapsed > Duration::from_secs(3600));
+        let checkpoint = Checkpoint::read(path).unwrap();
+        Auditor::new(&checkpoint).sample(7, 0).run(&Target::Cpu, &Default::default(), |_| {}).unwrap();
+
+        let (mut writer, entry) = (Writer::reopen(&checkpoint).unwrap(), checkpoint.journal.entries().next().unwrap());
+        writer.journal().set_probes(checkpoint.journal.author(&entry).unwrap(), 1000);
+        writer.save(true).unwrap();
+        std::fs::read(path).unwrap()
+    })
+});
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn damage_never_restores_a_withdrawn_result_or_adds_evidence(
+        cut: Option<Index>,
+        flips in prop::collection::vec((any::<Index>(), 1..=255u8), 0..6),
+    ) {
+        let mut bytes = EVENTFUL.clone();
+        let intact = parse(&bytes).unwrap();
+        let (header, truth) = (intact.header.byte_count as usize, intact.ledger().unwrap());
+        flips.into_iter().for_each(|(place, mask)| *place.get_mut(&mut bytes[header..]) ^= mask);
+        cut.into_iter().for_each(|cut| bytes.truncate(header + cut.index(EVENTFUL.len() - header)));
+        let damaged = parse(&bytes).unwrap();
+        prop_assert!(damaged.journal.entries().all(|entry| entry.subtotal == truth.get(entry.unit).unwrap().subtotal));
+        let alone = damaged.summary().unwrap();
+        prop_assert!(alone.probes <= 1000 && alone.units_confirmed <= 7 && alone.total.is_none_or(|total| total == 92));
+        let beside_the_original = Merged::new(&[damaged, intact]).unwrap().summary;
+        let Summary { total, probes, units_confirmed, .. } = beside_the_original;
+        prop_assert_eq!((total, probes, units_confirmed), (Some(92), 1000, 7));
+    }
 }
 
 #[test]
 fn a_thousand_shards_of_29_merge_past_64_bits() {
-    for method in METHODS {
+    for method in METHODS.into_iter().filter(|method| method.can(Ability::OddSizes)) {
         let whole = whole(29, method);
         let (units, folder) = (Units::of_board(&whole), tempfile::tempdir().unwrap());
         // Made-up subtotals, with the same value in every search unit.

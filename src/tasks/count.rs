@@ -190,13 +190,14 @@ impl Counter {
         let plan = &self.plan()?;
         let targets =
             &if self.targets.is_empty() { Target::find(&self.devices, self.backend)? } else { self.targets.clone() };
+        let this = self.clone().settings(self.settings.fitted(plan.size, targets.len())?);
         with_method!(plan.method, M => {
             if self.placed.is_empty() {
                 let method = &M::new(plan.size);
-                self.run_with(method, &Units::of(method), plan, targets, &mut observe)
+                this.run_with(method, &Units::of(method), plan, targets, &mut observe)
             } else {
                 let method = &M::completing(plan.size, place_all(plan.size, &self.placed)?).expect("the plan was checked");
-                self.run_with(method, &Units::without_symmetric(method), plan, targets, &mut observe)
+                this.run_with(method, &Units::without_symmetric(method), plan, targets, &mut observe)
             }
         })
     }
@@ -212,18 +213,18 @@ impl Counter {
         let Self { checkpoint, settings, cancel, .. } = self;
         let mut books = Books::open(plan, units, checkpoint.as_deref(), targets, observe)?;
         let todo = books.ledger.missing(plan, units);
-        let whole: f64 = units.wanted(plan).map(|unit| units.cost(unit)).sum();
-        let left: f64 = todo.iter().map(|&unit| units.cost(unit)).sum();
-        let mut meter = Meter::new(whole, whole - left, books.spent_before);
+        let mut meter = Meter::new(units, units.wanted(plan), &todo, books.spent_before);
 
         let worked = Scheduler { method, kind: plan.method, units, targets, settings, cancel }
             .run(&todo, &mut meter, &mut books);
         // A file with nothing left to do keeps its time, however often it is opened.
         let elapsed = if todo.is_empty() && checkpoint.is_some() { books.spent_before } else { meter.elapsed() };
-        let effort = match (worked, books.close(elapsed)) {
+        let effort = match (worked, books.write(elapsed, true)) {
             (Err(error), _) if error.is_miscount() => return Err(error),
             (worked, saved) => saved.and(worked)?,
         };
-        Ok(Summary { effort: M::COUNTS_STEPS.then_some(effort), ..Summary::new(plan, units, &books.ledger, elapsed)? })
+        let mut summary = books.summary(plan, elapsed)?;
+        summary.effort = M::COUNTS_STEPS.then_some(effort);
+        Ok(summary)
     }
 }

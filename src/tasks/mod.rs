@@ -12,11 +12,11 @@ mod probes;
 mod progress;
 mod queue;
 mod scheduler;
-mod step_rate;
 mod target;
+mod unit_feed;
 mod verify;
 
-pub use audit::{Audit, Auditor, Dispute};
+pub use audit::{Arbiter, Audit, Auditor, Dispute};
 pub use bench::Benchmark;
 pub use count::{Count, Counter};
 pub use estimate::{Estimate, Estimator, Interval};

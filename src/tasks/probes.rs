@@ -2,7 +2,6 @@
 //! on the host, are slipped in among their units.
 
 use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -11,6 +10,36 @@ use crate::seam::Method;
 
 /// The host rests this many times as long as a probe took, so checking costs about 1% of one thread.
 const REST: u32 = 99;
+
+/// Draws probes from the run's own units and, in turn with those, from each shader variant: the
+/// variants that take most of a run's time may have few of its units.
+pub struct Supplier<'m, M> {
+    method: &'m M,
+    own_units: Vec<u32>,
+    variant_units: Vec<u32>,
+    drawn: usize,
+    due: Instant,
+    rng: Rng,
+}
+
+impl<'m, M: Method> Supplier<'m, M> {
+    pub fn new(method: &'m M, own_units: Vec<u32>, variant_units: Vec<u32>) -> Self {
+        Self { method, own_units, variant_units, drawn: 0, due: Instant::now(), rng: Rng::new() }
+    }
+
+    /// A probe with its right subtotal, if the rest is over and the draw finds one.
+    pub fn next(&mut self, stopped: &dyn Fn() -> bool) -> Option<(M::Piece, u128)> {
+        let started = Some(Instant::now()).filter(|&now| now >= self.due)?;
+        let own = *self.rng.choice(&self.own_units)?;
+        let of_variant =
+            (self.drawn / 2).checked_rem(self.variant_units.len()).filter(|_| self.drawn.is_multiple_of(2));
+        self.drawn += 1;
+        let probe = self.method.probe(of_variant.map_or(own, |index| self.variant_units[index]), &mut self.rng);
+        let solved = probe.and_then(|probe| self.method.reference(&probe, stopped).map(|expected| (probe, expected)));
+        self.due = Instant::now() + REST * started.elapsed();
+        solved
+    }
+}
 
 enum Slot<P> {
     Empty,
@@ -26,31 +55,16 @@ impl<P: Clone> Probes<P> {
         Self((0..devices).map(|_| Mutex::new(Slot::Empty)).collect())
     }
 
-    /// Makes probes until the sender of `ended` is dropped: of the run's own `units` and, in turn with
-    /// those, of each shader variant, since a few units may take most of the time.
-    pub fn supply<M: Method<Piece = P>>(
-        &self,
-        method: &M,
-        units: &[u32],
-        ended: &Receiver<()>,
-        stopped: &dyn Fn() -> bool,
-    ) {
-        let mut rng = Rng::new();
-        let mut variant_units = method.variant_units().into_iter().cycle();
-        for turn in 0u64.. {
-            let Some(&own) = rng.choice(units) else { return };
-            let unit = if turn % 2 == 0 { variant_units.next().unwrap_or(own) } else { own };
-            let started = Instant::now();
-            if let Some(probe) = method.probe(unit, &mut rng) {
-                let Some(expected) = method.reference(&probe, stopped) else { return };
-                for mut slot in self.0.iter().map(|slot| slot.lock().unwrap()) {
-                    if matches!(*slot, Slot::Empty) {
-                        *slot = Slot::Waiting(probe.clone(), expected);
-                    }
-                }
-            }
-            if ended.recv_timeout(REST * started.elapsed()) != Err(RecvTimeoutError::Timeout) {
-                return;
+    /// Whether some device is done with its last probe.
+    pub fn has_room(&self) -> bool {
+        self.0.iter().any(|slot| matches!(*slot.lock().unwrap(), Slot::Empty))
+    }
+
+    /// Gives a probe to each device that has none.
+    pub fn offer(&self, probe: &P, expected: u128) {
+        for mut slot in self.0.iter().map(|slot| slot.lock().unwrap()) {
+            if matches!(*slot, Slot::Empty) {
+                *slot = Slot::Waiting(probe.clone(), expected);
             }
         }
     }

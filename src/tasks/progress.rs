@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::plan::Units;
 use crate::store::Note;
 
 /// The time between two reports of progress.
@@ -30,6 +31,13 @@ impl Cancel {
     }
 }
 
+/// For a flag that something else raises, such as a signal handler.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
 /// How far a task has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -53,19 +61,23 @@ pub enum Event {
 }
 
 /// Turns costs done into [`Progress`].
-pub struct Meter {
+pub struct Meter<'u> {
+    units: &'u Units,
     whole: f64,
     done_before: f64,
     spent_before: Duration,
     started: Instant,
-    /// When work was first seen, and how much. The rate counts from there, so that opening a device
+    /// When work was first seen, and how much. The pace counts from there, so that opening a device
     /// and compiling shaders do not inflate the time remaining.
     first_work: Option<(Instant, f64)>,
 }
 
-impl Meter {
-    pub fn new(whole: f64, done_before: f64, spent_before: Duration) -> Self {
-        Self { whole, done_before, spent_before, started: Instant::now(), first_work: None }
+impl<'u> Meter<'u> {
+    /// For a run that does `todo` of the units that are `wanted`.
+    pub fn new(units: &'u Units, wanted: impl Iterator<Item = u32>, todo: &[u32], spent_before: Duration) -> Self {
+        let whole: f64 = wanted.map(|unit| units.cost(unit)).sum();
+        let done_before = whole - todo.iter().map(|&unit| units.cost(unit)).sum::<f64>();
+        Self { units, whole, done_before, spent_before, started: Instant::now(), first_work: None }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -74,16 +86,17 @@ impl Meter {
 
     /// `done` is the cost done by this process.
     pub fn read(&mut self, done: f64) -> Progress {
-        const ENOUGH_TO_GO_BY: Duration = Duration::from_millis(500);
+        const SHORTEST_PACE: Duration = Duration::from_millis(500);
         if done > 0.0 {
             self.first_work.get_or_insert((Instant::now(), done));
         }
-        let left = (self.whole - self.done_before - done).max(0.0);
-        let remaining =
-            self.first_work.filter(|(when, _)| when.elapsed() > ENOUGH_TO_GO_BY).and_then(|(when, first)| {
-                Duration::try_from_secs_f64(when.elapsed().as_secs_f64() * left / (done - first)).ok()
-            });
         let fraction = if self.whole > 0.0 { ((self.done_before + done) / self.whole).min(1.0) } else { 1.0 };
+        let left = (self.whole - self.done_before - done).max(0.0);
+        let paced =
+            self.first_work.filter(|(when, _)| when.elapsed() > SHORTEST_PACE && self.units.is_pace_known(fraction));
+        let remaining = paced.and_then(|(when, first)| {
+            Duration::try_from_secs_f64(when.elapsed().as_secs_f64() * left / (done - first)).ok()
+        });
         Progress { fraction, elapsed: self.elapsed(), remaining }
     }
 }

@@ -120,11 +120,12 @@ impl Target {
 
     pub(crate) fn engine<'m, M: Engines>(&self, method: &'m M, settings: &Settings) -> Result<BoxedEngine<'m, M>> {
         settings.validate()?;
-        match self {
+        let engine: Result<BoxedEngine<M>> = match self {
             Self::Cpu => method.cpu_engine(settings),
             Self::Reference => Ok(Box::new(ReferenceEngine::new(method, settings))),
             Self::Gpu(adapter) => pollster::block_on(method.gpu_engine(adapter, settings)),
-        }
+        };
+        engine.map_err(|error| settings.blame(error))
     }
 
     /// Describes a probe, what this device counted in it, and what the reference did.

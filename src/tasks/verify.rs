@@ -81,6 +81,7 @@ impl Verifier {
         }
         let size = Size::new(self.n)?;
         self.method.require(self.n, &[])?;
+        let settings = &settings.fitted(size, 1)?;
         with_method!(self.method, M => self.run_with(&M::new(size), target, settings))
     }
 

@@ -15,7 +15,7 @@ fn report(changes: &[(&str, Value)]) -> String {
 
 #[test]
 fn every_device_gets_a_score_and_the_same_signature() {
-    for method in METHODS {
+    for method in ALL_METHODS {
         let scratch = Scratch::new();
         let bench = format!(
             "bench --method {method} --seconds 0.1 --device {} --output saved --format json",

@@ -36,7 +36,7 @@ fn files_of_format_1_resume_and_merge() {
 
 #[test]
 fn shards_merge_in_any_order_and_across_shard_counts() {
-    for method in METHODS {
+    for method in ALL_METHODS {
         let scratch = Scratch::new();
         let count = format!("count 14 --method {method} --device cpu --format json --checkpoint");
         for (file, shard) in [("a", "1/3"), ("b", "2/3"), ("c", "3/3"), ("x", "1/2")] {
@@ -103,33 +103,23 @@ fn the_wrong_file_is_refused_and_left_untouched() {
     scratch.run("count 32 --device cpu --checkpoint no/such/folder", 3).complains("folder");
 }
 
-/// Changes the subtotal of a finished unit and mends its checksum, as docs/checkpoint-format.md describes them.
-fn falsify(file: &mut [u8], unit: u32) {
-    let header_end = 20 + u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
-    let (header, records) = file.split_at_mut(header_end);
-    let record = records.chunks_mut(32).find(|record| record[0] == b'U' && record[4..8] == unit.to_le_bytes()).unwrap();
-    record[8] ^= 8;
-    let checksum = crc32fast::hash(&[&header[..header_end - 4], &record[..28]].concat());
-    record[28..].copy_from_slice(&checksum.to_le_bytes());
-}
-
 #[test]
 fn a_false_subtotal_is_exposed_and_then_computed_again() {
-    for method in METHODS {
+    for method in ALL_METHODS {
         let scratch = Scratch::new();
         let count = format!("count 12 --method {method} --device cpu --format json --checkpoint");
         scratch.run(&format!("{count} good"), 0);
         let good = scratch.read("good");
         assert!(scratch.run("audit good --sample 9 --seed 3", 0).out.starts_with("9 of 9 units agree"));
-        assert_eq!(scratch.read("good"), good);
+        assert!(scratch.read("good").starts_with(&good), "an audit that passes only adds to the file");
 
-        let mut bad = good;
-        falsify(&mut bad, 5);
-        scratch.write("bad", bad);
+        scratch.write("bad", falsified(good, |_, unit| unit == 5));
         scratch.run("merge good bad", 1).complains("unit 5 has different subtotals");
         assert_eq!(scratch.run("merge bad --format json", 1).object()["published"], "mismatch");
         assert!(scratch.run("audit bad --sample 100000 --device reference", 1).out.starts_with("unit 5:"));
-        assert_eq!(scratch.run("merge bad --format json", 4).complains("suspect").object()["units_missing"], 1);
+        // The audit's own results stand in for the withdrawn ones, but for the disputed unit and for the 73
+        // symmetric searches, which ran on the distrusted processor both times.
+        assert_eq!(scratch.run("merge bad --format json", 4).complains("suspect").object()["units_missing"], 1 + 73);
         assert_published(&scratch.run(&format!("{count} bad"), 0).object());
         scratch.run("audit bad --unit 5 --device reference", 0);
     }

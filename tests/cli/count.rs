@@ -22,8 +22,19 @@ fn counts_equal_the_published_ones_on_every_device() {
 }
 
 #[test]
+fn necklaces_count_even_boards_and_the_fastest_method_goes_by_size_alone() {
+    for device in devices() {
+        let objects =
+            run(&format!("count 2,4,6,8,10,12,14 --method necklace --device {device} --format json"), 0).objects();
+        assert_eq!(objects.iter().inspect(|object| assert_published(object)).count(), 7);
+        let objects = run(&format!("count 8,15,16 --method fastest --device {device} --format json"), 0).objects();
+        assert_eq!(objects.iter().map(|object| &object["method"]).collect::<Vec<_>>(), ALL_METHODS);
+    }
+}
+
+#[test]
 fn devices_share_one_count() {
-    for method in METHODS {
+    for method in ALL_METHODS {
         let object =
             run(&format!("count 14 --method {method} --device cpu,reference,{} --format json", devices().join(",")), 0)
                 .object();
@@ -40,7 +51,7 @@ fn the_table_and_csv_have_a_row_for_each_size() {
     assert_eq!((rows.len(), &rows[2][..3], rows[2][5]), (3, &["8", "92", "12"][..], "match"));
     let csv = run("count 7..8 --device cpu --format csv", 0).out;
     assert!(
-        csv.starts_with("n,method,complete,total,unique,subtotal,published,seconds\n7,carry-chain,true,40,6,40,match,")
+        csv.starts_with("n,method,complete,total,unique,subtotal,published,seconds,half_turn,quarter_turn,probes,chunks_confirmed\n7,carry-chain,true,40,6,40,match,")
     );
     assert_eq!(csv.lines().count(), 3);
     assert_eq!(run("count 12 --device cpu --format json", 0).object()["items"], "51484");
@@ -94,6 +105,12 @@ fn bad_arguments_are_named() {
         ("count 8..9 --method color-split --chunks 1", "--chunks takes one size"),
         ("count 8 --chunks 1", "--method color-split"),
         ("count 8 --method color-split --chunks 256", "0 to 255"),
+        ("count 9 --method necklace", "use --method carry-chain"),
+        ("count 20..21 --method necklace", "use --method color-split"),
+        ("count 20 --method necklace --chunks 1", "use --method color-split"),
+        ("count 20 --method necklace --by-chunk", "use --method color-split"),
+        ("verify 20..21 --method necklace", "use --method color-split"),
+        ("estimate 21 --method necklace", "use --method color-split"),
         ("count 8 --shard 3/2", "I from 1 to K"),
         ("count 8 --place a1 --shard 1/2", "--shard"),
         ("count 8 --place a1 --checkpoint a", "--checkpoint"),
@@ -139,14 +156,14 @@ fn a_listed_adapter_can_be_named() {
 
 #[test]
 fn estimates_bracket_their_mean_near_the_truth() {
-    for method in METHODS {
+    for method in ALL_METHODS {
         let estimate =
-            run(&format!("estimate 15 --method {method} --device cpu --seconds 1 --seed 1 --format json"), 0).object();
+            run(&format!("estimate 16 --method {method} --device cpu --seconds 1 --seed 1 --format json"), 0).object();
         let figure = |key: &str| estimate[key].as_f64().unwrap();
         for key in ["seconds", "total"] {
             assert!(figure(&format!("{key}_low")) <= figure(key) && figure(key) <= figure(&format!("{key}_high")));
         }
-        assert!((0.5..2.0).contains(&(figure("total") / 2_279_184.0)), "{estimate}");
+        assert!((0.5..2.0).contains(&(figure("total") / 14_772_512.0)), "{estimate}");
     }
 }
 

@@ -1,48 +1,16 @@
 //! Signals, kills, second writers, full disks and closed pipes.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
 use crate::support::*;
 
-fn signal(child: &Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {}", child.id())]).status().unwrap().success());
-}
-
-fn units_done(scratch: &Scratch, file: &str) -> u64 {
-    if !scratch.path(file).exists() {
-        return 0;
-    }
-    scratch.run(&format!("status {file} --format json"), 0).object()["units_done"].as_u64().unwrap()
-}
-
-/// Starts a count, and returns once it has saved something new or has ended.
-fn start(scratch: &Scratch, mut command: Command, file: &str) -> Child {
-    let before = units_done(scratch, file);
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    while units_done(scratch, file) == before && child.try_wait().unwrap().is_none() {
-        sleep(Duration::from_millis(20));
-    }
-    child
-}
-
-/// The binary, after some shell commands have set the scene.
-fn after(scratch: &Scratch, setup: &str, arguments: &str) -> Command {
-    let mut command = Command::new("sh");
-    command.current_dir(scratch.path("")).args([
-        "-c",
-        &format!("{setup}; exec \"$0\" {arguments}"),
-        env!("CARGO_BIN_EXE_nqueens"),
-    ]);
-    command
-}
-
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_right() {
     let mut rng = fastrand::Rng::with_seed(9);
-    for (method, n) in [("carry-chain", 16), ("color-split", 18)] {
+    for (method, n) in [("carry-chain", 16), ("color-split", 18), ("necklace", 18)] {
         let scratch = &Scratch::new();
         let count = |device| {
             format!("count {n} --method {method} --checkpoint run --format json --threads 1 --device {device}")
@@ -122,4 +90,17 @@ fn an_interrupted_benchmark_saves_what_it_has_measured() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     let saved = scratch.run("compare saved --format json", 0).object();
     assert!(saved["interrupted"] == true && saved["score"].as_f64().unwrap() > 0.0, "{saved}");
+}
+
+#[test]
+fn a_checkpoint_that_is_deleted_during_the_run_comes_back_whole() {
+    let scratch = &Scratch::new();
+    let mut child =
+        start(scratch, after(scratch, "exec 2>log", "count 20 --device cpu --threads 1 --checkpoint run"), "run");
+    let before = units_done(scratch, "run");
+    std::fs::remove_file(scratch.path("run")).unwrap();
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert!(units_done(scratch, "run") >= before && before > 0);
+    assert!(String::from_utf8(scratch.read("log")).unwrap().contains("run was deleted or replaced"));
 }

@@ -2,11 +2,17 @@
 
 mod bench;
 mod boards;
+mod campaign;
 mod checkpoints;
 mod count;
+mod distrust;
+mod evidence;
 #[cfg(feature = "faults")]
 mod faults;
 #[cfg(unix)]
 mod interruptions;
+#[cfg(unix)]
+mod limits;
+mod sums;
 mod support;
 mod verify;

@@ -11,7 +11,7 @@ fn small_boards_are_checked_whole() {
 
 #[test]
 fn samples_of_large_boards_hold_solutions_and_follow_the_seed() {
-    for method in METHODS {
+    for method in ALL_METHODS {
         let solutions = |device: &str, seed: u32| {
             let object = run(
                 &format!("verify 32 --method {method} --device {device} --sample 6 --seed {seed} --format json"),

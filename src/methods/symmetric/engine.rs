@@ -40,7 +40,7 @@ impl<P: Send> Engine<Work<P>> for WithSymmetric<'_, P> {
                 }
                 workers::solve_each(self.threads, &searches, || {
                     |job| super::solve(size, job.piece, &|| feed.stopped())
-                })?;
+                });
                 if feed.stopped() || held.lock().unwrap().is_none() {
                     return Ok(());
                 }

@@ -47,7 +47,8 @@ impl<'m> CpuEngine<'m> {
                     || self.solve(&mut sweeper, job, feed),
                 )
             }
-        })
+        });
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,0 +1,51 @@
+//! Confidence intervals for the mean of independent, positive estimates.
+
+/// A mean and its 90% confidence interval.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The estimate.
+    pub mean: f64,
+    /// The truth is below this in about one run of twenty.
+    pub low: f64,
+    /// And above this in another.
+    pub high: f64,
+}
+
+impl Interval {
+    /// Student's interval, taken on the scale of ratios: a few heavy samples hold most of such a mean, so
+    /// it errs further upwards than downwards, and it is never 0. `shared_error` is the relative
+    /// standard error of what all values have in common, which their scatter cannot show.
+    pub(super) fn of(values: &[f64], shared_error: f64) -> Self {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let error = if mean > 0.0 { (variance / count).sqrt() / mean } else { 0.0 };
+        let factor = (student_95th_percentile(count - 1.0) * error).hypot(NORMAL_95TH_PERCENTILE * shared_error).exp();
+        Self { mean, low: mean / factor, high: mean * factor }
+    }
+}
+
+const NORMAL_95TH_PERCENTILE: f64 = 1.6449;
+
+/// Fisher's expansion about the normal percentile: within about 1% from two degrees of freedom on.
+fn student_95th_percentile(freedom: f64) -> f64 {
+    NORMAL_95TH_PERCENTILE + 1.5238 / freedom + 1.4202 / freedom.powi(2) + 0.9830 / freedom.powi(3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_is_students_and_never_starts_at_zero() {
+        for (freedom, tabulated) in [(2.0, 2.920), (5.0, 2.015), (11.0, 1.796), (60.0, 1.671)] {
+            assert!((student_95th_percentile(freedom) / tabulated - 1.0).abs() < 0.013);
+        }
+        // On a linear scale it would reach 0.901 each way.
+        let Interval { mean, low, high } = Interval::of(&[9.0, 11.0, 9.0, 11.0, 9.0, 11.0], 0.0);
+        assert!(mean == 10.0 && (low.ln() - 10f64.ln() + 0.0901).abs() < 0.001 && (low * high - 100.0).abs() < 1e-9);
+        assert!(Interval::of(&[0.0, 0.0, 30.0], 0.0).low > 0.0);
+        assert!((Interval::of(&[5.0, 5.0], 0.1).high - 5.0 * 0.16449f64.exp()).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,144 @@
+//! The devices' side of a scheduled run: each takes units from the one queue, and sends back what came of them.
+
+use std::sync::Mutex;
+use std::sync::mpsc::Sender;
+use std::time::Instant;
+
+use super::Cancel;
+use super::probes::Probes;
+use super::progress::TICK;
+use super::queue::Queue;
+use super::scheduler::Scheduler;
+use crate::error::{Error, Mismatch};
+use crate::methods::Engines;
+use crate::methods::symmetric::{WithSymmetric, Work};
+use crate::plan::Effort;
+use crate::seam::{Engine, Feed, Job, JobId};
+
+/// Other jobs go by the number of their unit.
+const PROBE_JOB: JobId = JobId(u64::MAX);
+
+/// What a device's thread sends to the task's.
+pub enum Outcome {
+    Finished { unit: u32, subtotal: u128 },
+    ProbePassed,
+    ProbeFailed(Box<Mismatch>),
+    Failed(Error),
+}
+
+/// What the threads of one run share.
+pub struct Shared<'a, M: Engines> {
+    scheduler: &'a Scheduler<'a, M>,
+    pub queue: Queue<'a>,
+    pub probes: Probes<M::Piece>,
+    pub effort: Mutex<Effort>,
+    pub halt: Cancel,
+}
+
+impl<'a, M: Engines> Shared<'a, M> {
+    pub fn new(scheduler: &'a Scheduler<'a, M>, todo: &[u32]) -> Self {
+        let devices = scheduler.targets.len();
+        let (queue, probes) = (Queue::new(scheduler.units, todo.to_vec(), devices), Probes::new(devices));
+        Self { scheduler, queue, probes, effort: Mutex::default(), halt: Cancel::new() }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.queue.is_finished() || self.halt.is_cancelled() || self.scheduler.cancel.is_cancelled()
+    }
+}
+
+/// One device's view of the queue, with its probes slipped in.
+pub struct UnitFeed<'a, M: Engines> {
+    shared: &'a Shared<'a, M>,
+    device: usize,
+    sender: Sender<(usize, Outcome)>,
+    /// From when on it pretends to be dry, so that its engine returns for a moment.
+    pause: Option<Mutex<Instant>>,
+}
+
+impl<'a, M: Engines> UnitFeed<'a, M> {
+    pub fn new(shared: &'a Shared<'a, M>, device: usize, sender: Sender<(usize, Outcome)>) -> Self {
+        Self { shared, device, sender, pause: None }
+    }
+
+    pub fn pausing(self) -> Self {
+        Self { pause: Some(Mutex::new(Instant::now())), ..self }
+    }
+
+    /// Opens the device and runs it. In each pause it calls `go_on`.
+    pub fn work(&self, go_on: &mut dyn FnMut() -> bool) {
+        if self.shared.queue.is_finished() {
+            return;
+        }
+        let Scheduler { method, targets, settings, .. } = *self.shared.scheduler;
+        let worked = targets[self.device].engine(method, settings).and_then(|engine| {
+            let mut engine = WithSymmetric { engine, size: method.size(), threads: settings.threads.get() };
+            loop {
+                self.pause.iter().for_each(|pause| *pause.lock().unwrap() = Instant::now() + TICK);
+                pollster::block_on(engine.run(self))?;
+                if !self.is_paused() || self.stopped() || !go_on() {
+                    return Ok(());
+                }
+            }
+        });
+        if let Err(error) = worked {
+            self.send(Outcome::Failed(error));
+        }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.pause.as_ref().is_some_and(|pause| Instant::now() >= *pause.lock().unwrap())
+    }
+
+    fn send(&self, outcome: Outcome) {
+        // Nobody listens once the run has failed, and then nothing more is wanted.
+        let _ = self.sender.send((self.device, outcome));
+    }
+}
+
+impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
+    fn next(&self) -> Option<Job<Work<M::Piece>>> {
+        let Shared { scheduler, queue, probes, .. } = self.shared;
+        if self.is_paused() {
+            return None;
+        }
+        if let Some(probe) = probes.take(self.device) {
+            return Some(Job { id: PROBE_JOB, piece: Work::Method(probe) });
+        }
+        let unit = queue.take(self.device)?;
+        Some(Job { id: JobId(unit.into()), piece: scheduler.units.work(scheduler.method, unit) })
+    }
+
+    fn advance(&self, job_id: JobId, done: f64) {
+        if job_id != PROBE_JOB {
+            self.shared.queue.advance(job_id.0 as u32, done);
+        }
+    }
+
+    fn finish(&self, job_id: JobId, subtotal: u128) {
+        if job_id != PROBE_JOB {
+            self.send(Outcome::Finished { unit: job_id.0 as u32, subtotal });
+            self.shared.queue.finish(job_id.0 as u32);
+        } else if let Some((probe, expected)) = self.shared.probes.judge(self.device, subtotal) {
+            let Scheduler { units, kind, targets, settings, .. } = *self.shared.scheduler;
+            let mismatch = targets[self.device].mismatch(units.size, kind, settings, (probe, subtotal, expected));
+            self.send(Outcome::ProbeFailed(Box::new(mismatch)));
+        } else {
+            self.send(Outcome::ProbePassed);
+        }
+    }
+
+    fn add_items(&self, job_id: JobId, items: u64) {
+        if job_id != PROBE_JOB {
+            self.shared.effort.lock().unwrap().items += items;
+        }
+    }
+
+    fn add_steps(&self, steps: u64) {
+        self.shared.effort.lock().unwrap().steps += u128::from(steps);
+    }
+
+    fn stopped(&self) -> bool {
+        self.shared.is_stopped()
+    }
+}
