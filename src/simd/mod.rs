@@ -65,7 +65,7 @@ macro_rules! with_each_simd {
 pub(crate) use with_each_simd;
 
 /// Sixteen neighboring cells of a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub struct Cells(pub [u16; 16]);
 
@@ -140,14 +140,4 @@ impl<T, F: FnMut() -> T> Kernel for F {
     fn run(mut self) -> T {
         self()
     }
-}
-
-/// The places of a word's ones, lowest first.
-#[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }

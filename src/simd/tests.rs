@@ -25,7 +25,7 @@ fn mask(answers: impl Iterator<Item = bool>) -> u32 {
 }
 
 fn chosen_lanes<T: Copy>(lanes: &[T], chosen: u32) -> Vec<T> {
-    ones(chosen.into()).map(|lane| lanes[lane]).collect()
+    lanes.iter().enumerate().filter(|&(lane, _)| chosen >> lane & 1 == 1).map(|(_, &value)| value).collect()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //!
 //! Both count the white and the black queens apart. `docs/color-split.md` has the terms.
 
+pub mod cpu;
 pub mod lines;
 pub mod probe;
 pub mod quarter;

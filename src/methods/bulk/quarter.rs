@@ -87,26 +87,39 @@ impl Quarter {
         poll: impl FnMut() -> ControlFlow<B>,
         visit: impl FnMut(Placement),
     ) -> ControlFlow<B> {
-        let subsets = 1 << self.files();
-        let (mut lists, mut extensions) = (vec![0; subsets], vec![0u16; subsets]);
-        for (list, &set) in sets.iter().enumerate() {
-            let files = pack(self.color.lines(self.size, set), self.columns);
+        let files = |&set: &u32| u32::from(pack(self.color.lines(self.size, set), self.columns));
+        self.search_lists(&sets.iter().map(files).collect::<Vec<_>>(), 4, pins, poll, visit)
+    }
+
+    /// The same for lists that are given by their files, with `file_bits` bits for each row in [`Placement::files`].
+    /// A list may have the file just beyond the board, where pins have no say.
+    pub fn search_lists<B>(
+        self,
+        lists: &[u32],
+        file_bits: usize,
+        pins: &Pins,
+        poll: impl FnMut() -> ControlFlow<B>,
+        visit: impl FnMut(Placement),
+    ) -> ControlFlow<B> {
+        let subsets = lists.iter().max().map_or(1, |&files| files as usize + 1);
+        let (mut indices, mut extensions) = (vec![0; subsets], vec![0; subsets]);
+        for (index, &files) in lists.iter().enumerate() {
             debug_assert_eq!(files.count_ones(), self.rows.count_ones());
-            lists[usize::from(files)] = list as u16;
+            indices[files as usize] = index as u16;
             mark_subsets(files, &mut extensions);
         }
         let row = |(index, row): (usize, u32)| Row {
-            allowed: pack(pins.allowed(self.size, row), self.columns),
+            allowed: u32::from(pack(pins.allowed(self.size, row), self.columns)) | 1 << self.files(),
             diagonal_bits: self.diagonal_bits(row),
             diagonals: self.diagonals(row, 0),
-            file_unit: 1 << (4 * index),
+            file_unit: 1u64.unbounded_shl((file_bits * index) as u32),
         };
         let rows: Vec<Row> = self.row_order().into_iter().enumerate().map(row).collect();
-        let mut search = Search { lists, extensions, calls: 0, poll, visit };
+        let mut walk = Walk { lists: indices, extensions, calls: 0, poll, visit };
         match rows.split_first() {
-            Some((row, rest)) => search.extend(row, search.free(row, Partial::default()), rest, Partial::default()),
+            Some((row, rest)) => walk.extend(row, walk.free(row, Partial::default()), rest, Partial::default()),
             None => {
-                sets.iter().for_each(|_| search.finish(Partial::default()));
+                lists.iter().for_each(|_| walk.finish(Partial::default()));
                 ControlFlow::Continue(())
             }
         }
@@ -114,11 +127,11 @@ impl Quarter {
 }
 
 /// Notes, for each proper subset of `files`, the files that lead on towards it.
-fn mark_subsets(files: u16, extensions: &mut [u16]) {
-    for file in members(files.into()) {
+fn mark_subsets(files: u32, extensions: &mut [u32]) {
+    for file in members(files) {
         let subset = files & !(1 << file);
-        let is_new = extensions[usize::from(subset)] == 0;
-        extensions[usize::from(subset)] |= 1 << file;
+        let is_new = extensions[subset as usize] == 0;
+        extensions[subset as usize] |= 1 << file;
         if is_new {
             mark_subsets(subset, extensions);
         }
@@ -126,7 +139,7 @@ fn mark_subsets(files: u16, extensions: &mut [u16]) {
 }
 
 struct Row {
-    allowed: u16,
+    allowed: u32,
     diagonal_bits: [u32; 2],
     diagonals: u64,
     file_unit: u64,
@@ -134,7 +147,7 @@ struct Row {
 
 #[derive(Clone, Copy, Default)]
 struct Partial {
-    taken: u16,
+    taken: u32,
     diagonals: u64,
     files: u64,
 }
@@ -149,29 +162,28 @@ impl Partial {
     }
 }
 
-struct Search<P, V> {
-    /// By set of files: its index in the stretch of the axis.
+/// Walks through all placements, depth first.
+struct Walk<P, V> {
+    /// By set of files: the index of its list.
     lists: Vec<u16>,
-    /// By set of files: those that can be added on the way to a set of the stretch.
-    extensions: Vec<u16>,
+    /// By set of files: those that can be added on the way to a list.
+    extensions: Vec<u32>,
     calls: u32,
     poll: P,
     visit: V,
 }
 
-impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Search<P, V> {
+impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Walk<P, V> {
     /// Tries the `free` files of a row. Calls are most of the cost, so dead ends and the last row take none.
-    fn extend(&mut self, row: &Row, free: u16, rest: &[Row], partial: Partial) -> ControlFlow<B> {
+    fn extend(&mut self, row: &Row, free: u32, rest: &[Row], partial: Partial) -> ControlFlow<B> {
         self.calls = self.calls.wrapping_add(1);
         if self.calls.is_multiple_of(1024) {
             (self.poll)()?;
         }
-        for partial in members(free.into()).map(|file| partial.with(row, file)) {
+        for partial in members(free).map(|file| partial.with(row, file)) {
             match rest {
                 [] => self.finish(partial),
-                [last] => {
-                    members(self.free(last, partial).into()).for_each(|file| self.finish(partial.with(last, file)))
-                }
+                [last] => members(self.free(last, partial)).for_each(|file| self.finish(partial.with(last, file))),
                 [next, rest @ ..] => match self.free(next, partial) {
                     0 => {}
                     free => self.extend(next, free, rest, partial)?,
@@ -181,13 +193,13 @@ impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Search<P, V> {
         ControlFlow::Continue(())
     }
 
-    fn free(&self, row: &Row, partial: Partial) -> u16 {
-        let attacked = (partial.diagonals >> row.diagonal_bits[0] | partial.diagonals >> row.diagonal_bits[1]) as u16;
-        self.extensions[usize::from(partial.taken)] & row.allowed & !attacked
+    fn free(&self, row: &Row, partial: Partial) -> u32 {
+        let attacked = (partial.diagonals >> row.diagonal_bits[0] | partial.diagonals >> row.diagonal_bits[1]) as u32;
+        self.extensions[partial.taken as usize] & row.allowed & !attacked
     }
 
     #[inline(always)]
     fn finish(&mut self, Partial { taken, diagonals, files }: Partial) {
-        (self.visit)(Placement { diagonals, files, list: self.lists[usize::from(taken)] });
+        (self.visit)(Placement { diagonals, files, list: self.lists[taken as usize] });
     }
 }

@@ -4,6 +4,7 @@
 //! that are rotations of each other share their tables, and within a table, so do column sets.
 
 mod bracelets;
+mod cpu;
 mod piece;
 mod probe;
 mod ring;
@@ -22,7 +23,6 @@ use crate::board::Size;
 use crate::error::{Ability, Error, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
-use crate::methods::reference::ReferenceEngine;
 use crate::seam::settings::Settings;
 use crate::seam::{BoxedEngine, Method, Stratum, Workload};
 
@@ -99,7 +99,7 @@ impl Method for Necklaces {
 
 impl Engines for Necklaces {
     fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Ok(Box::new(ReferenceEngine::new(self, settings)))
+        cpu::engine(self.size(), settings)
     }
 
     async fn gpu_engine(&self, _adapter: &Adapter, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {

@@ -1,94 +1,55 @@
-//! The CPU engine: a bit-sliced join of the two quarters of each color.
+//! Color split on the CPU: its plans for the engine in `bulk::cpu`, and the products of its tables.
 
-mod budget;
-mod cache;
-mod dense;
-mod family;
-mod join;
+mod plan;
 mod product;
-mod queue;
-mod sieve;
-mod sliced;
-mod sparse;
-mod streamed;
-mod table;
 #[cfg(test)]
 mod tests;
-mod tile;
-mod worker;
 
 use std::sync::Arc;
-use std::thread;
 
-use self::budget::Budget;
-use self::cache::Cache;
-use self::join::Stopped;
-use self::queue::Queue;
-use self::worker::Worker;
+use self::plan::{BATCH, Columns, Task};
+use self::product::Product;
 use super::Piece;
 use crate::board::Size;
 use crate::error::Result;
+use crate::methods::bulk::cpu::{self, Budget, Context, Extent, Plan, Planner, Stopped, Table};
+use crate::methods::bulk::lines::binomial;
+use crate::seam::Engine;
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Running, Tuning};
-use crate::simd::{Simd, with_simd};
+use crate::simd::Simd;
 
 pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
-    let budget = Budget::new(size, settings)?;
-    with_simd!(settings.instruction_set, |simd| CpuEngine::boxed(simd, budget, settings))
+    let files = size.get().div_ceil(2);
+    let two_tables = 2 * binomial(files, files / 2) as usize * BATCH * size_of::<u16>();
+    let budget = Budget::new(size, settings, 1, two_tables)?;
+    cpu::engine(RowSetPlanner { budget, last: None }, budget, settings)
 }
 
-struct CpuEngine<S: Simd> {
-    workers: Vec<Worker<S>>,
-    tuning: Tuning,
+struct RowSetPlanner {
+    budget: Budget,
+    /// The next piece usually has the same.
+    last: Option<Arc<Columns>>,
 }
 
-impl<S: Simd> CpuEngine<S> {
-    fn boxed(simd: S, budget: Budget, settings: &Settings) -> Box<dyn Engine<Piece>> {
-        let cache = Arc::new(Cache::new(budget.cache_bytes));
-        let workers = (0..budget.threads).map(|_| Worker::new(simd, Arc::clone(&cache), budget.family_bytes)).collect();
-        let tuning = [
-            ("threads", budget.threads.to_string()),
-            ("simd", settings.instruction_set.to_string()),
-            ("memory", settings.memory.to_string()),
-        ];
-        Box::new(Self { workers, tuning: tuning.into_iter().map(|(flag, value)| (flag.to_owned(), value)).collect() })
-    }
-}
+impl Planner for RowSetPlanner {
+    type Piece = Piece;
+    type Task = Task;
+    type Tables = [Table; 2];
 
-impl<S: Simd> Engine<Piece> for CpuEngine<S> {
-    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
-        Box::pin(async move {
-            let queue = &Queue::default();
-            let (own, others) = self.workers.split_first_mut().expect("a budget has at least one thread");
-            thread::scope(|scope| {
-                for worker in others {
-                    // The threads that did start take over the work of any that could not.
-                    let _ = thread::Builder::new().spawn_scoped(scope, move || work(worker, queue, feed));
-                }
-                work(own, queue, feed);
-            });
-            Ok(())
-        })
+    fn plan(&mut self, piece: &Piece) -> Plan<Task> {
+        self.last.take_if(|columns| !columns.are_of(piece));
+        plan::plan(piece, Arc::clone(self.last.get_or_insert_with(|| Arc::new(Columns::new(piece, self.budget)))))
     }
 
-    fn tuning(&self) -> Tuning {
-        self.tuning.clone()
-    }
-}
-
-fn work<S: Simd>(worker: &mut Worker<S>, queue: &Queue, feed: &dyn Feed<Piece>) {
-    let mut last = None;
-    while !feed.stopped() {
-        let Some(job) = queue.next_job(feed, last.as_deref()) else { return };
-        while let Some(task) = job.take_task() {
-            match worker.subtotal(&job, task, &|| feed.stopped()) {
-                Ok(subtotal) => job.finish_task(subtotal, feed),
-                Err(Stopped) => return,
-            }
-            if feed.stopped() {
-                return;
-            }
+    fn solve<S: Simd>(task: &Task, tables: &mut [Table; 2], mut context: Context<S>) -> Result<u128, Stopped> {
+        let Task { columns, row_set, reach, block, families } = task;
+        for (table, &families) in tables.iter_mut().zip(families) {
+            context.fill(table, families, [0; 2], &[Extent { height: block[0].len(), width: block[1].len() }])?;
         }
-        last = Some(job);
+        let sets = [0, 1].map(|axis| &columns.axes[axis].sets()[block[axis].clone()]);
+        let inner = [0, 1].map(|axis| (block[axis].start..block[axis].end.min(reach[axis].inner)).len());
+        let product = Product { row_set: *row_set, pins: &columns.restriction.pins, sets, inner, tables };
+        (context.advance)();
+        product.sum(context.simd, context.stopped)
     }
 }

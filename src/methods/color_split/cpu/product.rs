@@ -1,9 +1,6 @@
 //! The sum of weight * white * black over a block of a row set's rectangle.
 
-use std::ops::ControlFlow;
-
-use super::join::Stopped;
-use super::table::{FULL, STRIP, Table};
+use crate::methods::bulk::cpu::{FULL, STRIP, Stopped, Table, count_pairs};
 use crate::methods::bulk::lines::Parity;
 use crate::methods::bulk::quarter::Color;
 use crate::methods::bulk::restriction::Pins;
@@ -26,9 +23,9 @@ impl Product<'_> {
         let mut total = 0;
         // For each d, the first c that is still to be added.
         let mut rest = vec![0; odds.len()];
-        let strips = white.strips().zip(black.strips()).zip(odds[..inner_width].chunks(STRIP));
-        for (((white, black), odds), rest) in strips.zip(rest[..inner_width].chunks_mut(STRIP)) {
-            if let Some(sums) = simd.run(StripProducts([&white[..inner_height], &black[..inner_height]])) {
+        let strips = (0..).step_by(STRIP).zip(odds[..inner_width].chunks(STRIP));
+        for ((d, odds), rest) in strips.zip(rest[..inner_width].chunks_mut(STRIP)) {
+            if let Some(sums) = simd.run(StripProducts([white, black].map(|table| &table.strip(d)[..inner_height]))) {
                 rest.fill(inner_height);
                 for (&odd, sum) in odds.iter().zip(sums) {
                     total += u128::from(self.row_set.inner_weight(odd)) * u128::from(sum);
@@ -40,7 +37,8 @@ impl Product<'_> {
                 let product = match [white.cell(c, d), black.cell(c, d)] {
                     [0, _] | [_, 0] => continue,
                     [FULL, _] | [_, FULL] => {
-                        let count = |color| self.count_pairs(color, [*even, odds[d]], stopped);
+                        let quarters = |color| Parity::BOTH.map(|parity| self.row_set.quarter(color, parity));
+                        let count = |color| count_pairs(quarters(color), [*even, odds[d]], self.pins, stopped);
                         count(Color::White)? * count(Color::Black)?
                     }
                     [white, black] => u128::from(white) * u128::from(black),
@@ -49,23 +47,6 @@ impl Product<'_> {
             }
         }
         Ok(total)
-    }
-
-    /// One cell, pair by pair.
-    #[cold]
-    fn count_pairs(&self, color: Color, sets: [u32; 2], stopped: &dyn Fn() -> bool) -> Result<u128, Stopped> {
-        let [evens, odds] = Parity::BOTH.map(|parity| {
-            let mut list = Vec::new();
-            let _never_stopped = self.row_set.quarter(color, parity).for_each_placement(
-                &[sets[parity as usize]],
-                self.pins,
-                || ControlFlow::<()>::Continue(()),
-                |placement| list.push(placement.diagonals),
-            );
-            list
-        });
-        let partners = |even: &u64| odds.iter().filter(|&odd| even & odd == 0).count() as u128;
-        evens.iter().map(|even| if stopped() { Err(Stopped) } else { Ok(partners(even)) }).sum()
     }
 }
 

@@ -107,7 +107,7 @@ fn an_engine_stopped_at_any_point_still_counts_right_afterwards() {
     let pieces = [method.parse_piece("wwbwbwwbbwwbbwwbwwwbbb/6").unwrap()];
     let expected = solve(&method, &settings(1), &pieces);
     let mut stops = 0;
-    for allowed_polls in (0..).map(|step| step * step * step) {
+    for allowed_polls in (0..).map(|step| step * step) {
         let mut engine = method.cpu_engine(&settings(2)).unwrap();
         let polls = AtomicUsize::new(0);
         match solve_all(&mut *engine, &pieces, &|| polls.fetch_add(1, Ordering::Relaxed) >= allowed_polls) {

@@ -1,12 +1,18 @@
-//! Counts a tile's hits where they are common: eight placements to a lane, and no branches on data.
+//! Counts a panel's hits where they are common: eight placements to a lane, and a population count for each.
+
+use std::ops::Range;
 
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 
-use super::table::{BATCH, STRIP, Table};
-use super::tile::{PairTable, Tile, fitting, place_in_batch};
+use super::family::{Coded, list_of};
+use super::panel::{PairTable, Panel, fitting};
+use super::table::{STRIP, Table};
 use crate::simd::{Cells, Kernel, Simd};
 
-/// Adds, for each survivor and lane, the sliced placements that fit it to its list's counts.
+/// How many streamed lists are counted at once. More would push their counts out of the first-level cache.
+pub const BATCH: usize = 256;
+
+/// Counts, for each streamed list and each lane, the pairs that fit.
 pub struct Count<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
     pub simd: S,
     pub pairs: &'a [PairTable<S, WIDTH>; TABLES],
@@ -14,37 +20,34 @@ pub struct Count<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
     pub counts: &'a mut [[S::Vector; WIDTH]; BATCH],
 }
 
-impl<S: Simd, const WIDTH: usize, const TABLES: usize> Count<'_, S, WIDTH, TABLES> {
-    #[inline(always)]
-    fn add(&mut self, code: &u64) {
-        let fitting = fitting(self.simd, self.pairs, code);
-        for (count, bits) in self.counts[place_in_batch(code)].iter_mut().zip(fitting) {
-            *count = self.simd.add_ones(*count, bits);
-        }
-    }
-}
-
 impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for Count<'_, S, WIDTH, TABLES> {
     type Output = ();
 
     #[inline(always)]
-    fn run(mut self) {
-        // Neighbors add to the same counts and would wait for each other, so two halves take turns.
-        let (front, back) = self.survivors.split_at(self.survivors.len() / 2);
-        for (one, other) in front.iter().zip(back) {
-            self.add(one);
-            self.add(other);
-        }
-        if let Some(last) = back.get(front.len()) {
-            self.add(last);
+    fn run(self) {
+        let Self { simd, pairs, survivors, counts } = self;
+        let mut codes = survivors.iter().copied();
+        let mut next = codes.next();
+        // Survivors come by list, so each list's sums stay in registers. Its end is the one branch that is mispredicted.
+        while let Some(first) = next {
+            let (last, mut sums) = (first | Coded::FILES, [S::Vector::zeroed(); WIDTH]);
+            while let Some(code) = next.filter(|&code| code <= last) {
+                for (sum, bits) in sums.iter_mut().zip(fitting(simd, pairs, code)) {
+                    *sum = simd.add_ones(*sum, bits);
+                }
+                next = codes.next();
+            }
+            counts[list_of(first) % BATCH] = sums;
         }
     }
 }
 
 /// Moves the counts to the table, turned so that each lane adds to one [`Cells`].
 pub struct Flush<'a, S: Simd, const WIDTH: usize> {
-    pub tile: &'a Tile<'a, S>,
+    pub panel: &'a Panel<'a, S>,
     pub pairs: &'a [PairTable<S, WIDTH>],
+    /// The streamed lists that were counted.
+    pub batch: Range<usize>,
     pub counts: &'a mut [[S::Vector; WIDTH]; BATCH],
     pub table: &'a mut Table,
 }
@@ -54,11 +57,11 @@ impl<S: Simd, const WIDTH: usize> Kernel for Flush<'_, S, WIDTH> {
 
     #[inline(always)]
     fn run(self) {
-        let Self { tile, pairs, counts, table } = self;
-        let simd = tile.simd;
-        for (strip, (counts, cells)) in counts.as_chunks_mut::<STRIP>().0.iter_mut().zip(table.strips_mut()).enumerate()
-        {
-            for (vector, lists) in (0..WIDTH).zip(tile.lists.chunks(S::BYTES)) {
+        let Self { panel, pairs, batch, counts, table } = self;
+        let simd = panel.simd;
+        for (counts, first) in counts.as_chunks_mut::<STRIP>().0.iter_mut().zip(batch.step_by(STRIP)) {
+            let (strip, cells) = (first / STRIP, table.strip_mut(first));
+            for (vector, lists) in (0..WIDTH).zip(panel.lists.chunks(S::BYTES)) {
                 let mut largest = S::Vector::zeroed();
                 macro_rules! take_counts {
                     ($($d:literal)+) => { [$({
@@ -68,7 +71,7 @@ impl<S: Simd, const WIDTH: usize> Kernel for Flush<'_, S, WIDTH> {
                 }
                 let block = take_counts!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
                 if simd.is_saturated(largest) {
-                    recount(tile, pairs, strip, vector, cells);
+                    recount(panel, pairs, strip, vector, cells);
                 } else {
                     add_lanes(simd, &transpose(simd, block), lists, cells);
                 }
@@ -114,16 +117,16 @@ fn riffle<S: Simd>(simd: S, block: [S::Vector; 16]) -> [S::Vector; 16] {
 /// Counts one vector of one strip again, straight into the cells, since a byte was too small.
 #[cold]
 fn recount<S: Simd, const WIDTH: usize>(
-    tile: &Tile<S>,
+    panel: &Panel<S>,
     pairs: &[PairTable<S, WIDTH>],
     strip: usize,
     vector: usize,
     cells: &mut [Cells],
 ) {
-    for code in tile.survivors.iter().filter(|code| place_in_batch(code) / STRIP == strip) {
-        let bits = fitting(tile.simd, pairs, code)[vector];
-        for (&list, bits) in tile.lists[vector * S::BYTES..].iter().zip(bytes_of(&bits)) {
-            let cell = &mut cells[usize::from(list)].0[place_in_batch(code) % STRIP];
+    for &code in panel.survivors.iter().filter(|&&code| list_of(code) / STRIP == strip) {
+        let bits = fitting(panel.simd, pairs, code)[vector];
+        for (&list, bits) in panel.lists[vector * S::BYTES..].iter().zip(bytes_of(&bits)) {
+            let cell = &mut cells[usize::from(list)].0[list_of(code) % STRIP];
             *cell = cell.saturating_add(bits.count_ones() as u16);
         }
     }

@@ -1,0 +1,70 @@
+//! Divides the memory budget between the threads' own buffers and the families that they share.
+
+use super::family::Form;
+use crate::board::Size;
+use crate::error::{Refusal, Result};
+use crate::methods::bulk::spread;
+use crate::seam::settings::Settings;
+
+/// For a thread's pair tables, its stack and the plans.
+const SMALL_BYTES: usize = 1 << 20;
+/// A stream this long makes up for the pair tables that are filled for it, so a longer one gains nothing.
+const LONGEST_STREAM: usize = 16 << 20;
+/// Keeps sums of sizes from overflowing on a 32-bit processor.
+const MOST_BYTES: usize = usize::MAX >> 1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// Fewer than asked for, if the memory is enough for no more.
+    pub threads: usize,
+    /// For all families.
+    pub family_bytes: usize,
+    /// For one streamed family. A thread needs as much again, to build it or to sieve it.
+    pub stream_bytes: usize,
+    /// For a thread's tables.
+    pub table_bytes: usize,
+}
+
+impl Budget {
+    /// A thread cannot work with less than `least_lists` lists in a family and `least_table_bytes`.
+    pub fn new(size: Size, settings: &Settings, least_lists: usize, least_table_bytes: usize) -> Result<Self> {
+        let least_stream = Form::Streamed.bytes(size, spread::most_quarter_rows(size), least_lists);
+        let least_thread = SMALL_BYTES + least_table_bytes + least_stream;
+        let least_families = 3 * least_stream;
+        let needed = usable_from(least_thread + least_families);
+        if settings.memory < needed {
+            return Err(Refusal::Memory { n: size.get(), needed }.into());
+        }
+        let memory = usable(settings.memory);
+        let for_threads = (memory / 2).clamp(least_thread, memory - least_families);
+        let threads = settings.threads.get().min(for_threads / least_thread);
+        let spare = (memory / 4 / threads).saturating_sub(least_thread) / 2;
+        let spare = spare.min(LONGEST_STREAM).min((for_threads / threads - least_thread) / 2);
+        Ok(Self {
+            threads,
+            family_bytes: memory - threads * (least_thread + 2 * spare),
+            stream_bytes: least_stream + spare,
+            table_bytes: least_table_bytes + spare,
+        })
+    }
+
+    /// For the sliced families of a stage. The next stages usually need them too.
+    pub fn sliced_bytes(self) -> usize {
+        self.family_bytes / 5 * 3
+    }
+
+    /// For the streamed families of a stage. There is room for those of the next one beside them.
+    pub fn streamed_bytes(self) -> usize {
+        self.family_bytes / 5
+    }
+}
+
+/// An eighth is left for what the allocator wastes.
+fn usable(memory: u64) -> usize {
+    usize::try_from(memory / 8 * 7).map_or(MOST_BYTES, |bytes| bytes.min(MOST_BYTES))
+}
+
+/// The least budget of which this much is [`usable`].
+fn usable_from(bytes: usize) -> u64 {
+    (bytes as u64).div_ceil(7) * 8
+}

@@ -1,0 +1,101 @@
+//! The threads.
+
+use std::thread;
+
+use super::Stopped;
+use super::budget::Budget;
+use super::cache::Cache;
+use super::family::Family;
+use super::join::Joiner;
+use super::queue::{Chore, Queue};
+use super::stage::{Context, Plan};
+use crate::error::Result;
+use crate::seam::settings::Settings;
+use crate::seam::{Engine, Feed, Running, Tuning};
+use crate::simd::{Simd, with_simd};
+
+/// A method's part of the engine.
+pub trait Planner: Send + 'static {
+    type Piece;
+    type Task: Send;
+    /// What a thread reuses from one task to the next.
+    type Tables: Default + Send;
+
+    /// No other thread can take a chore meanwhile, so it has to be quick.
+    fn plan(&mut self, piece: &Self::Piece) -> Plan<Self::Task>;
+
+    fn solve<S: Simd>(task: &Self::Task, tables: &mut Self::Tables, context: Context<S>) -> Result<u128, Stopped>;
+}
+
+pub fn engine<P: Planner>(planner: P, budget: Budget, settings: &Settings) -> Result<Box<dyn Engine<P::Piece>>> {
+    let tuning = [
+        ("threads", budget.threads.to_string()),
+        ("simd", settings.instruction_set.to_string()),
+        ("memory", settings.memory.to_string()),
+    ];
+    let tuning = tuning.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    with_simd!(settings.instruction_set, |simd| -> Box<dyn Engine<P::Piece>> {
+        let workers = (0..budget.threads).map(|_| Worker { simd, joiner: None, tables: Default::default() }).collect();
+        Box::new(CpuEngine { planner, cache: Cache::new(budget.family_bytes), workers, tuning })
+    })
+}
+
+struct CpuEngine<S: Simd, P: Planner> {
+    planner: P,
+    cache: Cache<S>,
+    workers: Vec<Worker<S, P>>,
+    tuning: Tuning,
+}
+
+impl<S: Simd, P: Planner> Engine<P::Piece> for CpuEngine<S, P> {
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<P::Piece>) -> Running<'a> {
+        Box::pin(async move {
+            let queue = Queue::new(feed, &mut self.planner, &mut self.cache, self.workers.len());
+            let (own, others) = self.workers.split_first_mut().expect("a budget has at least one thread");
+            thread::scope(|scope| {
+                for worker in others {
+                    // The threads that did start take over the work of any that could not.
+                    let _ = thread::Builder::new().spawn_scoped(scope, || worker.work(&queue, feed));
+                }
+                let _ = own.work(&queue, feed);
+            });
+            drop(queue);
+            self.cache.drop_empty_slots();
+            Ok(())
+        })
+    }
+
+    fn tuning(&self) -> Tuning {
+        self.tuning.clone()
+    }
+}
+
+struct Worker<S: Simd, P: Planner> {
+    simd: S,
+    /// Made for the first task, which a thread may never get.
+    joiner: Option<Joiner<S>>,
+    tables: P::Tables,
+}
+
+impl<S: Simd, P: Planner> Worker<S, P> {
+    fn work(&mut self, queue: &Queue<S, P>, feed: &dyn Feed<P::Piece>) -> Result<(), Stopped> {
+        // Also on a panic, which would otherwise leave the other threads waiting for good.
+        let _closing = scopeguard::guard((), |()| queue.close());
+        let (simd, stopped) = (self.simd, &|| feed.stopped());
+        let mut next = queue.first_chore();
+        while let Some(chore) = next {
+            let built = match chore {
+                Chore::Build(slot) => Some(Family::build(simd, &slot.key, stopped).map(|family| (slot, family))?),
+                Chore::Solve(task, stage) => {
+                    let joiner = self.joiner.get_or_insert_with(|| Joiner::new(simd));
+                    let context =
+                        Context { simd, stopped, advance: &|| stage.job.advance(feed), slots: &stage.slots, joiner };
+                    stage.job.finish_task(P::solve(&task, &mut self.tables, context)?, feed);
+                    None
+                }
+            };
+            next = queue.next_chore(built);
+        }
+        Ok(())
+    }
+}

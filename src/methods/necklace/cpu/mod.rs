@@ -1,0 +1,71 @@
+//! The necklace method on the CPU: its plans for the engine in `bulk::cpu`, and the way round a necklace.
+
+mod block;
+mod homes;
+mod plan;
+mod product;
+#[cfg(test)]
+mod tests;
+
+use self::block::CELL_BYTES;
+use self::plan::{TableKey, Task};
+use super::Piece;
+use crate::board::Size;
+use crate::error::Result;
+use crate::methods::bulk::cpu::{self, Budget, Context, Plan, Planner, Stopped, Table};
+use crate::methods::bulk::lines::binomial;
+use crate::methods::bulk::quarter::Color;
+use crate::seam::Engine;
+use crate::seam::settings::Settings;
+use crate::simd::Simd;
+
+/// The lists of the smallest block: one shape of the color with the most queens, in its few places.
+const LEAST_LISTS: usize = 6;
+
+pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
+    // The whole even axis, by the strands of two bracelets.
+    let least_cells = binomial(size.get() / 2, size.get() / 4) as usize * 2 * size.get() as usize;
+    let budget = Budget::new(size, settings, LEAST_LISTS, least_cells * CELL_BYTES)?;
+    cpu::engine(TilePlanner { budget }, budget, settings)
+}
+
+struct TilePlanner {
+    budget: Budget,
+}
+
+#[derive(Default)]
+struct Tables {
+    homes: Table,
+    /// For white, for black, and for the white table of the first turn, which comes back at the last ones.
+    cells: [Vec<u16>; 3],
+}
+
+impl Planner for TilePlanner {
+    type Piece = Piece;
+    type Task = Task;
+    type Tables = Tables;
+
+    fn plan(&mut self, piece: &Piece) -> Plan<Task> {
+        plan::plan(piece, self.budget)
+    }
+
+    fn solve<S: Simd>(task: &Task, tables: &mut Tables, mut context: Context<S>) -> Result<u128, Stopped> {
+        const FIRST: usize = 2;
+        let Task { block, necklace, turns } = task;
+        let mut held: [Option<TableKey>; 3] = [None; 3];
+        let mut subtotal = 0;
+        for &(turn, keys) in turns {
+            let places = [if keys[0] == turns[0].1[0] { FIRST } else { Color::White as usize }, Color::Black as usize];
+            for ((place, key), homes) in places.into_iter().zip(keys).zip(&block.homes) {
+                if held[place].replace(key) != Some(key) {
+                    context.fill(&mut tables.homes, key.families, key.slides, &homes.steps)?;
+                    homes.spread(&tables.homes, &mut tables.cells[place]);
+                }
+            }
+            let cells = places.map(|place| &tables.cells[place][..]);
+            subtotal += product::sum(context.simd, block, cells, (*necklace, turn), context.stopped)?;
+            (context.advance)();
+        }
+        Ok(subtotal * u128::from(necklace.weight()))
+    }
+}

@@ -1,0 +1,244 @@
+//! The CPU engine, against published counts and the reference.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use fastrand::Rng;
+use proptest::prelude::*;
+
+use super::block::{Block, sides};
+use super::homes::Homes;
+use super::{LEAST_LISTS, product};
+use crate::error::{Error, Refusal};
+use crate::methods::Engines;
+use crate::methods::bulk::cpu::{Budget, FULL, STRIP, Table};
+use crate::methods::bulk::lines::{Parity, Pattern, binomial, members};
+use crate::methods::bulk::solution::{random_solution, white_columns};
+use crate::methods::necklace::piece::Rows;
+use crate::methods::necklace::ring::Ring;
+use crate::methods::necklace::tests::{TOTALS, method, reference, units};
+use crate::methods::necklace::turns::Necklace;
+use crate::methods::necklace::{Necklaces, Piece};
+use crate::seam::Method;
+use crate::seam::list_feed::solve_all;
+use crate::seam::settings::Settings;
+use crate::simd::{InstructionSet, Simd, with_each_simd};
+
+fn settings(threads: usize) -> Settings {
+    Settings { threads: threads.try_into().unwrap(), ..Settings::default() }
+}
+
+fn each_instruction_set() -> impl Iterator<Item = Settings> {
+    InstructionSet::available().map(|instruction_set| Settings { instruction_set, ..settings(2) })
+}
+
+fn solve(method: &Necklaces, settings: &Settings, pieces: &[Piece]) -> Vec<u128> {
+    solve_all(&mut *method.cpu_engine(settings).unwrap(), pieces, &|| false).unwrap()
+}
+
+/// The amount that the refusal of a budget of 0 names.
+fn least_memory(method: &Necklaces) -> u64 {
+    match method.cpu_engine(&Settings { memory: 0, ..settings(1) }) {
+        Err(Error::Refused(Refusal::Memory { needed, .. })) => needed,
+        _ => panic!("no memory at all was accepted"),
+    }
+}
+
+#[test]
+fn totals_are_the_published_ones() {
+    for settings in each_instruction_set() {
+        let largest = if settings.instruction_set == InstructionSet::best() { 18 } else { 16 };
+        for (n, total) in TOTALS.into_iter().filter(|&(n, _)| n <= largest) {
+            let method = method(n);
+            let subtotals = solve(&method, &settings, &units(&method));
+            assert_eq!(subtotals.iter().sum::<u128>(), total, "N = {n}, {}", settings.instruction_set);
+        }
+    }
+}
+
+#[test]
+fn every_unit_matches_the_reference_on_any_number_of_threads() {
+    let method = method(14);
+    let expected: Vec<u128> = units(&method).iter().map(reference).collect();
+    for threads in [1, 3, 40] {
+        assert_eq!(solve(&method, &settings(threads), &units(&method)), expected, "{threads} threads");
+    }
+}
+
+#[test]
+fn probes_of_large_boards_match_the_reference() {
+    let mut rng = Rng::with_seed(7);
+    for n in (20..=32).step_by(2) {
+        let method = method(n);
+        let probes: Vec<Piece> =
+            (0..200).filter_map(|_| method.probe(rng.u32(..method.unit_count()), &mut rng)).take(3).collect();
+        let expected: Vec<u128> = probes.iter().map(reference).collect();
+        assert!(expected.len() == 3 && !expected.contains(&0), "N = {n}");
+        for settings in each_instruction_set() {
+            assert_eq!(solve(&method, &settings, &probes), expected, "N = {n}, {}", settings.instruction_set);
+        }
+    }
+}
+
+/// Probes of these boards may have pins, and then share nothing. Here turns share tables, and cells have homes that
+/// are reflected, shifted back, or on the seventeenth file.
+#[test]
+fn unpinned_turns_of_the_largest_boards_match_the_reference() {
+    let mut rng = Rng::with_seed(1);
+    for method in [28, 30, 32].map(method) {
+        let (size, unit) = (method.size(), method.unit(40));
+        let around_a_solution = |necklace: Necklace| {
+            let mut piece =
+                Piece::new(size, Rows::One(necklace.part(0, 3)), [unit.bands[0].clone(), unit.bands[0].clone()]);
+            let white = white_columns(&random_solution(size, necklace.rows, &|_| true, &mut rng)?);
+            let open = 0b111 | 0b111 << (size.get() - 3);
+            piece.restriction.columns = Pattern { white: white & !open, open };
+            (piece.strands(Parity::Even).len() * piece.strands(Parity::Odd).len() > 1).then_some([piece])
+        };
+        let pieces = unit.necklaces().into_iter().find_map(around_a_solution).unwrap();
+        let expected = [reference(&pieces[0])];
+        assert!(expected[0] > 0, "{}", pieces[0]);
+        for settings in each_instruction_set() {
+            assert_eq!(solve(&method, &settings, &pieces), expected, "{}, {}", pieces[0], settings.instruction_set);
+        }
+    }
+}
+
+/// These have deep trees and clusters of several panels, dense and sparse, which small boards lack. In the least
+/// memory their cells are also cut into many blocks, and their families are evicted.
+#[test]
+fn whole_necklaces_match_the_reference_in_any_memory() {
+    let method = method(22);
+    for unit in ["5:7+12/7-25/7-25", "4:5+9/5-19/5-19"].map(|text| method.parse_piece(text).unwrap()) {
+        let pieces = [unit.only(unit.necklaces()[3])];
+        let expected = [reference(&pieces[0])];
+        assert!(expected[0] > 0, "{unit}");
+        for settings in each_instruction_set() {
+            assert_eq!(solve(&method, &settings, &pieces), expected, "{unit}, {}", settings.instruction_set);
+        }
+        assert_eq!(
+            solve(&method, &Settings { memory: least_memory(&method), ..settings(2) }, &pieces),
+            expected,
+            "{unit}"
+        );
+    }
+}
+
+#[test]
+fn with_no_room_for_two_turns_each_gets_a_stage_of_its_own() {
+    let (method, settings) = (method(12), settings(2));
+    let budget = Budget { family_bytes: 0, ..Budget::new(method.size(), &settings, LEAST_LISTS, 1 << 20).unwrap() };
+    let pieces = units(&method);
+    assert!(
+        super::plan::plan(&pieces[1], budget)
+            .stages
+            .all(|stage| stage.tasks.len() == 1 && stage.tasks[0].turns.len() == 1)
+    );
+    let mut engine = crate::methods::bulk::cpu::engine(super::TilePlanner { budget }, budget, &settings).unwrap();
+    assert_eq!(solve_all(&mut *engine, &pieces, &|| false).unwrap().iter().sum::<u128>(), 14200);
+}
+
+#[test]
+fn a_small_budget_is_refused_with_the_amount_needed() {
+    for method in [28, 32].map(method) {
+        let least = least_memory(&method);
+        assert!(least < 1_000_000_000);
+        assert!(method.cpu_engine(&Settings { memory: least - 1, ..settings(1) }).is_err());
+        assert_eq!(method.cpu_engine(&Settings { memory: least, ..settings(64) }).unwrap().tuning()["threads"], "1");
+    }
+}
+
+#[test]
+fn an_engine_stopped_at_any_point_still_counts_right_afterwards() {
+    let method = method(18);
+    let pieces = &units(&method)[..3];
+    let expected = solve(&method, &settings(1), pieces);
+    let mut stops = 0;
+    for allowed_polls in (0..).map(|step| step * step) {
+        let (mut engine, polls) = (method.cpu_engine(&settings(3)).unwrap(), AtomicUsize::new(0));
+        match solve_all(&mut *engine, pieces, &|| polls.fetch_add(1, Ordering::Relaxed) >= allowed_polls) {
+            Ok(subtotals) => {
+                assert_eq!(subtotals, expected);
+                break;
+            }
+            Err(error) => assert!(matches!(error, Error::Cancelled), "{error}"),
+        }
+        stops += 1;
+        assert_eq!(solve_all(&mut *engine, pieces, &|| false).unwrap(), expected);
+    }
+    assert!(stops > 3);
+}
+
+/// The products of one turn, with `value` in every cell.
+fn product_of_constants<S: Simd>(simd: S, piece: &Piece, value: u16) -> u128 {
+    let [evens, odds] = sides(piece, Budget::new(piece.size, &settings(1), LEAST_LISTS, 1 << 24).unwrap());
+    let (necklace, mut total) = (piece.necklaces()[0], 0);
+    for sides in evens.iter().flat_map(|even| odds.iter().map(|odd| [even.clone(), odd.clone()])) {
+        let cells = vec![value; sides[0].strands.len() * sides[1].strands.len()];
+        let block = Block::new(piece.size, sides, piece.restriction.pins);
+        total += product::sum(simd, &block, [&cells; 2], (necklace, necklace.turns - 1), &|| false).unwrap();
+    }
+    total * u128::from(necklace.weight())
+}
+
+#[test]
+fn full_cells_are_counted_again_and_the_largest_others_multiply_exactly() {
+    fn check<S: Simd>(simd: S) {
+        let unit = method(14).parse_piece("3:0+2/0-3/1-3").unwrap();
+        let necklace = unit.necklaces()[2];
+        let expected = reference(&unit.only_turns(necklace, 1, 1));
+        assert!(expected > 0);
+        assert_eq!(product_of_constants(simd, &unit.only(necklace.part(0, 2)), FULL), expected);
+
+        // The longest rows of all.
+        let widest = method(32).parse_piece("8:0+1/0-256/0-0").unwrap();
+        assert_eq!(widest.strands(Parity::Even).len() as u64, binomial(16, 8));
+        let weights = product_of_constants(simd, &widest, 1);
+        assert_eq!(product_of_constants(simd, &widest, FULL - 1), weights * u128::from(FULL - 1).pow(2));
+    }
+    with_each_simd!(check);
+    // A list is named in 16 bits, and the extra file at most doubles their number.
+    assert!(2 * binomial(16, 8) <= 1 << 16);
+}
+
+/// The columns of a cell, moved to the left edge or next to it, in the smaller of their two directions.
+fn shape_of_cell(x: u32, y: u32) -> u64 {
+    let columns: Vec<u32> = members(x).map(|file| 2 * file).chain(members(y).map(|file| 2 * file + 1)).collect();
+    let shape = |set: u64| set >> (set.trailing_zeros() & !1);
+    shape(columns.iter().map(|column| 1 << column).sum())
+        .min(shape(columns.iter().map(|column| 1 << (40 - column)).sum()))
+}
+
+proptest! {
+    /// Each cell of the table holds a hash of its shape, unless it is beside the staircase.
+    #[test]
+    fn a_home_is_a_shift_or_a_reflection_within_the_staircase(files in 2..=16u32, share in 0.0..1.0, seed: u64) {
+        let (mut rng, ones) = (Rng::with_seed(seed), 1 + (share * f64::from(files)) as usize);
+        let mut strands = || {
+            let strand = |_| rng.choose_multiple(0..files, ones).iter().map(|file| 1 << file).sum::<u32>();
+            Vec::from_iter((0..30).map(strand).collect::<std::collections::BTreeSet<_>>())
+        };
+        let (xs, ys) = (strands(), strands());
+        let homes = Homes::new(Ring { len: files }, &xs, &ys, true);
+        let value = |x, y| 1 + (shape_of_cell(x, y) % 65_521) as u16;
+        let mut table = Table::default();
+        table.reset(homes.lists[0].len(), homes.lists[1].len());
+        for step in &homes.steps {
+            for (c, d) in (0..step.height).flat_map(|c| (0..step.width).map(move |d| (c, d))) {
+                table.strip_mut(d)[c].0[d % STRIP] = value(homes.lists[0][c], homes.lists[1][d]);
+            }
+        }
+        let mut cells = Vec::new();
+        homes.spread(&table, &mut cells);
+        prop_assert_eq!(cells, ys.iter().flat_map(|&y| xs.iter().map(move |&x| value(x, y))).collect::<Vec<_>>());
+        prop_assert!(homes.lists[0].iter().all(|x| x >> files <= 1) && homes.lists[1].iter().all(|y| y >> files == 0));
+    }
+}
+
+#[test]
+fn half_of_the_cells_of_a_whole_table_are_searched() {
+    let strands: Vec<u32> = (0..1 << 14).filter(|strand: &u32| strand.count_ones() == 7).collect();
+    let steps = Homes::new(Ring { len: 14 }, &strands, &strands, true).steps;
+    let below = std::iter::once(0).chain(steps.iter().map(|step| step.height));
+    let cells: usize = steps.iter().zip(below).map(|(step, below)| (step.height - below) * step.width).sum();
+    assert!((0.49..0.53).contains(&(cells as f64 / strands.len().pow(2) as f64)), "{cells}");
+}
