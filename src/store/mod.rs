@@ -12,11 +12,11 @@ pub mod format;
 mod journal;
 mod merge;
 mod note;
+#[cfg(test)]
+mod tests;
 mod text;
 mod worker;
 mod writer;
-#[cfg(test)]
-mod writer_tests;
 
 pub use author::{AuditScore, Author};
 pub use bench_report::{BenchResult, Moment};

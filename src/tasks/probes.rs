@@ -85,3 +85,39 @@ impl<P: Clone> Probes<P> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::methods::color_split::ColorSplit;
+
+    #[test]
+    fn each_device_is_judged_on_the_probe_that_it_took() {
+        let probes = Probes::new(2);
+        assert!(probes.has_room() && probes.take(0).is_none());
+        probes.offer(&"first", 8);
+        assert_eq!((probes.has_room(), probes.take(0), probes.take(0)), (false, Some("first"), None));
+        assert_eq!((probes.judge(0, 8), probes.has_room()), (None, true));
+        probes.offer(&"second", 16);
+        assert_eq!([probes.take(0), probes.take(1)], [Some("second"), Some("first")]);
+        assert_eq!([probes.judge(0, 8), probes.judge(1, 8)], [Some(("second", 16)), None]);
+    }
+
+    #[test]
+    fn draws_alternate_between_the_variants_and_the_own_units_and_rest_in_between() {
+        // On this board, a probe is a whole unit.
+        let method = ColorSplit::new(Size::new(10).unwrap());
+        let has_solutions = |unit: &u32| method.reference(&method.unit(*unit), &|| false) > Some(0);
+        let units: Vec<u32> = (0..method.unit_count()).filter(has_solutions).take(3).collect();
+        let rows = |piece: &<ColorSplit as Method>::Piece| piece.to_string()[..10].to_owned();
+        let mut supplier = Supplier::new(&method, vec![units[0]], units[1..].to_vec());
+        for expected in [1, 0, 2, 0, 1] {
+            supplier.due = Instant::now();
+            let (probe, _) = supplier.next(&|| false).unwrap();
+            assert_eq!(rows(&probe), rows(&method.unit(units[expected])));
+        }
+        supplier.due = Instant::now() + std::time::Duration::from_secs(3600);
+        assert!(supplier.next(&|| false).is_none());
+    }
+}

@@ -1,27 +1,6 @@
 //! A checkpoint that is taken away from under its writer.
 
-use std::path::Path;
-
 use super::*;
-use crate::board::Size;
-use crate::methods::MethodKind;
-use crate::plan::Plan;
-
-const UNITS: u32 = 100;
-
-fn author() -> Author {
-    let worker = r#"{"host":"h","device":"d","index":null,"backend":"cpu","driver":"native","version":"1"}"#;
-    Author::of_a_run([serde_json::from_str(worker).unwrap()]).remove(0)
-}
-
-/// A writer that has saved a subtotal of `10 * unit` for each of `units`.
-fn writer_with(path: &Path, n: u32, units: &[u32]) -> Writer {
-    let plan = Plan { size: Size::new(n).unwrap(), method: MethodKind::default(), shard: None, chunks: None };
-    let (mut writer, author) = (Writer::resume_or_create(path, &plan, UNITS).unwrap(), author());
-    units.iter().for_each(|&unit| writer.journal().add(unit, 10 * u128::from(unit), &author));
-    writer.save(true).unwrap();
-    writer
-}
 
 fn units_in(path: &Path) -> Vec<u32> {
     let checkpoint = Checkpoint::read(path).unwrap();
@@ -44,7 +23,7 @@ fn all_that_is_known_is_written_again() {
     for mishap in mishaps {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("run");
-        let mut writer = writer_with(path, 9, &[1, 2]);
+        let mut writer = writer_with(path, &whole(9), &[1, 2]);
         let old = std::fs::read(path).unwrap();
         writer.journal().add(3, 30, &author());
         writer.withdraw(|entry, _| entry.unit == 2);
@@ -64,11 +43,14 @@ fn all_that_is_known_is_written_again() {
 fn another_runs_file_is_never_written_over() {
     let usurpers: [fn(&Path) -> Option<Writer>; 4] = [
         |path| std::fs::write(path, "my thesis").ok().and(None),
-        |path| Some(writer_with(path, 10, &[7])).filter(|_| false),
-        |path| Some(writer_with(path, 9, &[7])),
+        |path| {
+            writer_with(path, &whole(10), &[7]);
+            None
+        },
+        |path| Some(writer_with(path, &whole(9), &[7])),
         // Of the same plan and idle, but it disagrees with us.
         |path| {
-            let mut writer = writer_with(path, 9, &[]);
+            let mut writer = writer_with(path, &whole(9), &[]);
             writer.journal().add(1, 11, &author());
             writer.save(true).ok().and(None)
         },
@@ -77,7 +59,7 @@ fn another_runs_file_is_never_written_over() {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("run");
         std::fs::write(folder.path().join("run.rescued-1"), "taken").unwrap();
-        let mut writer = writer_with(path, 9, &[1, 2]);
+        let mut writer = writer_with(path, &whole(9), &[1, 2]);
         std::fs::remove_file(path).unwrap();
         let (_still_running, theirs) = (usurper(path), std::fs::read(path).unwrap());
         writer.save(true).unwrap();
@@ -101,4 +83,17 @@ fn an_author_with_no_run_may_give_a_withdrawn_result_again() {
     // The same worker without the name of its run may be a copy that the first release merged.
     let named = author();
     assert!(!named.worked_apart_from(&nameless) && named.worked_apart_from(&author()));
+}
+
+#[test]
+fn a_file_resumes_only_its_own_plan_and_has_one_writer() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("run");
+    let writer = writer_with(path, &whole(9), &[1]);
+    let refusal = |plan: &Plan, units| Writer::open(path, plan, units).err().unwrap().to_string();
+    let units = writer.checkpoint.header.unit_count;
+    assert!(refusal(&whole(9), units).contains("another run"));
+    drop(writer);
+    assert!(refusal(&whole(8), units).contains("it holds N = 9") && refusal(&whole(9), units + 1).contains("units"));
+    assert!(Writer::resume_or_create(&folder.path().join("no/folder"), &whole(9), units).is_err());
 }

@@ -1,0 +1,71 @@
+//! Several files taken together.
+
+use std::time::Duration;
+
+use super::*;
+use crate::error::{Discrepancy, Error};
+
+fn timed(units: &[u32], seconds: u64) -> Checkpoint {
+    checkpoint_with(&whole(9), units, |journal| journal.set_elapsed(Duration::from_secs(seconds)))
+}
+
+#[test]
+fn only_a_file_that_adds_a_unit_adds_its_time() {
+    let merged = Merged::new(&[timed(&[1, 2], 100), timed(&[2], 20), timed(&[2, 3], 3)]).unwrap();
+    let summary = &merged.summary;
+    assert_eq!((summary.elapsed.as_secs(), summary.subtotal, summary.units_confirmed), (103, 60, 1));
+
+    let folder = tempfile::tempdir().unwrap();
+    merged.write(folder.path().join("all")).unwrap();
+    let read = Checkpoint::read(folder.path().join("all")).unwrap().summary().unwrap();
+    assert_eq!((read.elapsed, read.subtotal, read.units_confirmed), (summary.elapsed, 60, 1));
+    assert!(matches!(merged.write(folder.path().join("all")), Err(Error::Input(_))));
+    assert!(matches!(merged.write(folder.path().join("no/folder")), Err(Error::File { .. })));
+}
+
+#[test]
+fn a_conflict_names_each_version_of_its_unit() {
+    let other = checkpoint_with(&whole(9), &[1], |journal| journal.add(2, 21, &author()));
+    let Err(Error::Discrepancy(Discrepancy::Unit { unit: 2, versions })) = Merged::new(&[timed(&[1, 2], 1), other])
+    else {
+        panic!("the conflict went unseen")
+    };
+    assert_eq!(versions.iter().map(|version| &version[..5]).collect::<Vec<_>>(), ["20 in", "21 in"]);
+    assert!(matches!(Merged::new(&[timed(&[], 1), checkpoint_with(&whole(8), &[], |_| {})]), Err(Error::Input(_))));
+}
+
+#[test]
+fn only_files_of_one_chunk_list_merge_as_that_list() {
+    let of_chunks = |list: &str| checkpoint_with(&Plan { chunks: list.parse().ok(), ..whole(9) }, &[], |_| {});
+    let chunks = |lists: [&str; 2]| Merged::new(&lists.map(of_chunks)).unwrap().summary.plan.chunks;
+    assert_eq!([chunks(["7", "7"]), chunks(["7", "8"])], ["7".parse().ok(), None]);
+}
+
+#[test]
+fn the_shards_to_run_are_the_least_work() {
+    let shard = |text: &str, skipped: usize| {
+        let plan = Plan { shard: text.parse().ok(), ..whole(9) };
+        let units: Vec<u32> = Units::of_board(&plan).wanted(&plan).skip(skipped).collect();
+        checkpoint_with(&plan, &units, |_| {})
+    };
+    // Three units are missing: they are in one shard of 2, and in at most three of 50.
+    let to_run = Merged::new(&[shard("1/2", 0), shard("2/2", 3), shard("1/50", 1000)]).unwrap().shards_to_run;
+    assert!(to_run.len() > 1 && to_run.iter().all(|shard| shard.count() == 50), "{to_run:?}");
+}
+
+#[test]
+fn probes_count_once_and_only_beside_a_result() {
+    let (trusted, idle) = (author(), author());
+    let file = |passed| {
+        checkpoint_with(&whole(9), &[], |journal| {
+            journal.add(1, 10, &trusted);
+            [passed, passed, 1].into_iter().for_each(|passed| journal.set_probes(&trusted, passed));
+            journal.set_probes(&idle, 100);
+            journal.set_probes(&author(), 0);
+        })
+    };
+    let records = file(5).journal.records().to_vec();
+    assert_eq!(records.iter().filter(|record| matches!(record, Some(format::Record::Probes { .. }))).count(), 2);
+    assert_eq!(file(5).workers().count(), 2);
+    assert_eq!(Merged::new(&[file(5), file(7), file(6)]).unwrap().summary.probes, 7);
+}
