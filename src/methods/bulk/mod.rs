@@ -3,6 +3,7 @@
 //! Both count the white and the black queens apart. `docs/color-split.md` has the terms.
 
 pub mod cpu;
+pub mod gpu;
 pub mod lines;
 pub mod probe;
 pub mod quarter;

@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::capacity::Capacity;
-use super::lister::Placements;
 use super::search::Search;
 use super::tile::even_pins;
+use crate::methods::bulk::gpu::lister::Placements;
 use crate::methods::bulk::quarter::Quarter;
 use crate::methods::bulk::restriction::Pins;
 use crate::seam::JobId;

@@ -8,10 +8,10 @@ use web_time::Instant;
 
 use super::batch::{Batch, Block, MOST_JOBS, Route, Share, TableRow};
 use super::capacity::Capacity;
-use super::lister::{Lister, NoRoom, Ranks};
 use super::search::{LONGEST_SHALLOW_LIST, Phase, SHALLOW_DEPTH, block_bits};
 use super::tile::{Slice, even_pins};
 use super::weights::Weigher;
+use crate::methods::bulk::gpu::lister::{Lister, NoRoom, Ranks};
 use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::bulk::quarter::Quarter;
 

@@ -8,10 +8,10 @@ use web_time::Instant;
 
 use super::batch::Batch;
 use super::capacity::Capacity;
-use super::lister::Ranks;
 use super::packer::Packer;
 use super::tile::Slice;
 use crate::gpu::Producer;
+use crate::methods::bulk::gpu::lister::Ranks;
 
 /// Some classes take long to list and little time to search. Their batches leave early, to show progress.
 const PATIENCE: Duration = Duration::from_millis(250);

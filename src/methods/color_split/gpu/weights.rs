@@ -1,8 +1,8 @@
 //! The symmetry weights of table rows, a byte for each cell. Most rows of a row set share theirs.
 
-use super::lister::NoRoom;
 use super::search::cells_per_row;
 use super::tile::{Class, Member};
+use crate::methods::bulk::gpu::lister::NoRoom;
 use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::color_split::axis::Reach;
 
