@@ -1,7 +1,7 @@
 // Makes `color_split_search.wgsl` add up, for each placement of the second color, the weighted count
 // of the first color's placements on the columns that it leaves.
 
-@group(0) @binding(3) var<storage, read> table: array<u32>;
+@group(0) @binding(2) var<storage, read> table: array<u32>;
 
 // Added one leaf late, so that the lane has other work while the load is on its way.
 var<private> last_count: u32;
@@ -13,23 +13,22 @@ fn my_route(row: u32) -> Route {
     return table_rows[row].lookup;
 }
 
-// A lane has one sum, so its pipeline runs empty before it turns to another job.
+// A lane has one sum, so it finishes its trees before it turns to another job.
 fn may_enter(row: u32) -> bool {
     let next = table_rows[row].job;
-    if (next != job) & (open_columns() == 0u) {
+    if (next != job) & is_idle() {
         flush();
         job = next;
     }
     return next == job;
 }
 
-fn visit_leaf() {
-    if stages[0].open != 0u {
-        round_sum += last_count;
-        last_count = table[((stages[0].cell | take_lowest(0u)) ^ ALL_COLUMNS) >> 1u];
-    }
+fn on_leaf(cell: u32) {
+    round_sum += last_count;
+    last_count = table[(cell ^ files) >> 1u];
 }
 
+// A round has at most 16 leaves, and a weighted cell is below 8 * COUNT_LIMIT, so their sum fits 32 bits.
 fn end_round() {
     let addend = round_sum + last_count;
     sum_low += addend;

@@ -1,7 +1,7 @@
 // Between the tally and the lookup: multiplies each cell by its symmetry weight.
 // The host defines WEIGH_SPAN, the cells of one workgroup, and zeroes the table up to a multiple of it.
 
-@group(0) @binding(3) var<storage, read_write> table: array<vec4<u32>>;
+@group(0) @binding(2) var<storage, read_write> table: array<vec4<u32>>;
 // A byte for each cell of a row.
 @group(0) @binding(4) var<storage, read> weights: array<u32>;
 
@@ -15,7 +15,7 @@ fn weigh(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) work
         if bits != 0u {
             let cell = 4u * quad;
             let row = cell >> (WIDTH - 1u);
-            let bytes = weights[(table_rows[row].weights + (cell & (ALL_COLUMNS >> 1u))) / 4u];
+            let bytes = weights[(table_rows[row].weights + cell % (1u << (WIDTH - 1u))) / 4u];
             table[quad] = counts * ((vec4(bytes) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu));
             all_bits |= bits;
         }

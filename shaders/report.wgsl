@@ -8,7 +8,7 @@
 // Twin of `gpu::dispatcher::Control`.
 struct Control {
     nonce: u32,
-    // Always 2, but the compiler must not know: see `sign_off`.
+    // Always 2, but the compiler must not know: see `signature`.
     rounds: u32,
     step_budget: u32,
     // Means what the kernel wants it to.
@@ -34,12 +34,17 @@ fn report_add_wide(index: u32, value: u32) {
     }
 }
 
-// The last thing that every invocation does. Once Mesa 22's lavapipe has cut one loop, it gives
-// each later loop a single pass, so a token built in two passes shows that no loop was cut.
-fn sign_off() {
-    var token = 0u;
+// Made after all other loops. Once Mesa 22's lavapipe has cut one loop, it gives each later loop a
+// single pass, so a value built in two passes shows that no loop was cut.
+fn signature() -> u32 {
+    var value = 0u;
     for (var turn = 0u; turn < control.rounds; turn++) {
-        token = 2u * token + control.nonce;
+        value = 2u * value + control.nonce;
     }
-    atomicAdd(&report[0], token + checksum);
+    return value;
+}
+
+// The last thing that every invocation does.
+fn sign_off() {
+    atomicAdd(&report[0], signature() + checksum);
 }

@@ -128,7 +128,11 @@ impl Gpu {
                 return Ok((plan, buffers));
             }
         }
-        Err(Error::Device(format!("{} has too little free memory for even the smallest buffers", self.name)))
+        Err(self.out_of_memory())
+    }
+
+    pub fn out_of_memory(&self) -> Error {
+        Error::Device(format!("{} has too little free memory for even the smallest buffers", self.name))
     }
 
     /// A zeroed storage buffer that the host can write, clear and copy.

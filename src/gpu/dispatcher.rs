@@ -204,6 +204,15 @@ impl<T> Dispatcher<T> {
         }
     }
 
+    /// May raise `lanes`, after a submission in which all of them had work until it ran out for all at once. They
+    /// were busy throughout, even if `load` is low.
+    pub fn grow(&mut self, lanes: &mut Lanes, report: &Report<T>, load: f64) {
+        if let Some(elapsed) = report.elapsed {
+            let step_budget = (f64::from(report.step_budget) * load) as u32;
+            lanes.observe(Timing { step_budget, load: 1.0, elapsed }, &mut self.pacer);
+        }
+    }
+
     /// Waits out and drops what a stopped or failed attempt left in flight.
     pub async fn discard(&mut self) -> Result<()> {
         while !self.is_idle() {

@@ -24,6 +24,8 @@ pub enum FaultKind {
     Miscount,
     /// Carry chain's lanes drop their items between dispatches.
     Forgetful,
+    /// The bulk methods' pipelines of one depth count each leaf twice. Its number is that depth.
+    Deep,
     /// An allocation that may fail does. Its number counts those, and not dispatches.
     NoMemory,
 }
@@ -44,7 +46,9 @@ impl Fault {
     pub(super) fn strike(gpu: &Gpu, number: u32, dropped: u32, copied: u64) -> (u32, u64) {
         let due = gpu.fault.filter(|fault| fault.turns().contains(&number));
         match due.map(|fault| fault.kind) {
-            None | Some(FaultKind::Miscount | FaultKind::Forgetful | FaultKind::NoMemory) => (dropped, copied),
+            None | Some(FaultKind::Miscount | FaultKind::Forgetful | FaultKind::Deep | FaultKind::NoMemory) => {
+                (dropped, copied)
+            }
             Some(FaultKind::Nothing) => (u32::MAX, copied),
             Some(FaultKind::Short) => (1, copied),
             Some(FaultKind::Stale) => (dropped, 0),
@@ -68,10 +72,18 @@ impl Fault {
                 "fn report_add_wide(index: u32, right: u32) { let value = right + min(right, 1u);",
             ),
             Some(FaultKind::Forgetful) => ("lanes[id].status = status;", "lanes[id].status = status % SEARCHING;"),
+            Some(FaultKind::Deep) if fault.is_some_and(|fault| fault.is_aimed_at(source)) => (
+                "on_leaf(stages[0].cell | take_lowest(0u));",
+                "let cell = stages[0].cell | take_lowest(0u); on_leaf(cell); on_leaf(cell);",
+            ),
             _ => return source.into(),
         };
         assert!(source.contains(honest), "the shader has changed");
         source.replace(honest, faulty).into()
+    }
+
+    fn is_aimed_at(self, source: &str) -> bool {
+        self.only_at.is_some_and(|depth| source.contains(&format!("const DEPTH = {depth}u;")))
     }
 
     fn turns(self) -> Range<u32> {
@@ -93,6 +105,7 @@ impl FromStr for Fault {
             "lost" => FaultKind::Lost,
             "miscount" => FaultKind::Miscount,
             "forgetful" => FaultKind::Forgetful,
+            "deep" => FaultKind::Deep,
             "no-memory" => FaultKind::NoMemory,
             _ => return Err(unknown()),
         };

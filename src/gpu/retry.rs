@@ -22,6 +22,8 @@ const PAUSE: Duration = Duration::from_millis(50);
 pub enum Failure {
     /// A report did not prove itself whole. Jobs finished before it still stand.
     LostWork,
+    /// The engine has changed its plans, which it can do only a few times, and wants its open jobs again.
+    StartOver,
     Fatal(Error),
 }
 
@@ -49,6 +51,7 @@ impl Retries {
             match attempt(&replay).await {
                 Ok(()) => return Ok(()),
                 Err(Failure::Fatal(error)) => return Err(error),
+                Err(Failure::StartOver) => {}
                 Err(Failure::LostWork) => self.allow_another(gpu)?,
             }
             Delay::new(PAUSE).await;

@@ -78,6 +78,11 @@ impl Pins {
         (0..Size::MAX).filter_map(|row| Some((row, self.column(row)?)))
     }
 
+    /// Whether they leave each other in peace, and each is on the color that these white rows give its row.
+    pub fn can_stand(&self, size: Size, white_rows: u32) -> bool {
+        self.squares().all(|(row, _)| self.allowed(size, row) & parity_in_row(white_rows, row).lines(size) != 0)
+    }
+
     /// The columns where the queen of a row may stand: unattacked, and on its own pin if it has one.
     pub fn allowed(&self, size: Size, row: u32) -> u32 {
         let own = self.column(row).map_or(size.all_lines(), |column| 1 << column);

@@ -15,9 +15,12 @@ mod sample;
 mod tests;
 mod units;
 
+use std::sync::OnceLock;
+
 use fastrand::Rng;
 
 pub use self::piece::Piece;
+use self::probe::Example;
 use self::units::Units;
 use crate::board::Size;
 use crate::error::{Ability, Result};
@@ -34,6 +37,14 @@ const LARGEST_VERIFIED_WHOLE: u32 = 16;
 pub struct ColorSplit {
     size: Size,
     units: Units,
+    /// Found when the first probe is drawn.
+    examples: OnceLock<Vec<Example>>,
+}
+
+impl ColorSplit {
+    fn examples(&self) -> &[Example] {
+        self.examples.get_or_init(|| probe::examples(&self.units))
+    }
 }
 
 impl Method for ColorSplit {
@@ -43,7 +54,7 @@ impl Method for ColorSplit {
     const FASTEST_FROM: u32 = 14;
 
     fn new(size: Size) -> Self {
-        Self { size, units: Units::new(size) }
+        Self { size, units: Units::new(size), examples: OnceLock::new() }
     }
 
     fn size(&self) -> Size {
@@ -70,7 +81,15 @@ impl Method for ColorSplit {
     }
 
     fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
-        probe::draw(&self.unit(unit), rng)
+        probe::draw(&self.units, self.examples(), unit, rng)
+    }
+
+    fn variants(&self, piece: &Piece) -> Vec<String> {
+        gpu::variant_names(piece)
+    }
+
+    fn variant_units(&self) -> Vec<u32> {
+        self.examples().iter().map(|example| example.unit).collect()
     }
 
     fn all_probes(&self) -> Option<Vec<Piece>> {

@@ -6,7 +6,7 @@
 //! tiles follow a Z-order curve, which suits a cache of any size.
 
 use super::piece::Piece;
-use super::row_set::{CHUNK_ROWS, orbit};
+use super::row_set::{CHUNK_ROWS, RowSet, orbit};
 use crate::board::Size;
 use crate::methods::bulk::lines::{Pattern, subsets};
 
@@ -32,6 +32,16 @@ impl Units {
         };
         let tiles = (0..=size.get() / 2).flat_map(|odd_count| patterns.iter().map(move |&white| (odd_count, white)));
         Self { size, window, tiles: tiles.filter(has_row_sets).collect() }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The number of the unit that has this row set.
+    pub fn holding(&self, row_set: RowSet) -> u32 {
+        let tile = (row_set.odd_count(), row_set.rows() & !self.window);
+        self.tiles.binary_search(&tile).expect("every row set is in a unit") as u32
     }
 
     pub fn count(&self) -> u32 {

@@ -5,6 +5,7 @@
 
 mod bracelets;
 mod cpu;
+mod gpu;
 mod piece;
 mod probe;
 mod ring;
@@ -20,7 +21,7 @@ use fastrand::Rng;
 pub use self::piece::Piece;
 use self::units::Units;
 use crate::board::Size;
-use crate::error::{Ability, Error, Result};
+use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
 use crate::seam::settings::Settings;
@@ -63,7 +64,15 @@ impl Method for Necklaces {
     }
 
     fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
-        probe::draw(&self.unit(unit), rng)
+        probe::draw(&self.units, unit, rng)
+    }
+
+    fn variants(&self, piece: &Piece) -> Vec<String> {
+        gpu::variant_names(piece)
+    }
+
+    fn variant_units(&self) -> Vec<u32> {
+        probe::variant_units(&self.units)
     }
 
     fn all_probes(&self) -> Option<Vec<Piece>> {
@@ -102,7 +111,7 @@ impl Engines for Necklaces {
         cpu::engine(self.size(), settings)
     }
 
-    async fn gpu_engine(&self, _adapter: &Adapter, _settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Err(Error::Input("the necklace method has no GPU engine yet".into()))
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+        Ok(Box::new(gpu::GpuEngine::new(self.size(), adapter, settings).await?))
     }
 }

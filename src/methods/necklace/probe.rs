@@ -1,39 +1,96 @@
 //! Probes: parts of tiles that the reference solves quickly, and ways to cut them smaller.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 
+use super::gpu::{runs_pipelines, variant_names};
 use super::piece::{Piece, Rows};
+use super::turns::Necklace;
+use super::units::Units;
 use crate::methods::bulk::lines::Pattern;
-use crate::methods::bulk::probe::{largest_affordable, loosening};
+use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, loosening, solution_among};
 use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::{Pins, Restriction};
-use crate::methods::bulk::solution::{random_solution, white_columns};
+use crate::methods::bulk::restriction::Restriction;
+use crate::methods::bulk::solution::white_columns;
 
 /// With this many turns, tables of both colors are usually kept from one turn for the next.
 const MOST_TURNS: u32 = 4;
+/// The reference can afford one cell of a color with this many queens, none of them pinned.
+const MOST_FREE_QUEENS: u32 = 18;
+/// About one solution in two lets a pinned probe run all the shaders of its unit.
+const TRIES_FOR_ALL_SHADERS: usize = 24;
 
-/// Finds a solution that counts in the unit's tile, and grows a piece around it for as long as the reference can
-/// afford: first it frees the queens, then it adds turns, and then columns. So a probe's subtotal is never 0.
-pub fn draw(unit: &Piece, rng: &mut Rng) -> Option<Piece> {
-    let size = unit.size;
-    let whole = rng.choice(unit.necklaces())?;
-    let necklace = whole.part(rng.u32(..whole.turns), 1);
-    let turn = Piece::new(size, Rows::One(necklace), [unit.bands[0].clone(), unit.bands[0].clone()]);
-    let mut queens = random_solution(size, necklace.rows, &|columns| turn.cell_weight(columns) > 0, rng)?;
-    let white = white_columns(&queens);
-    rng.shuffle(&mut queens);
-    let piece = |turns: u32, open: u32, pins: Pins| Piece {
-        restriction: Restriction { columns: Pattern { white: white & !open, open }, pins },
+/// A probe whose subtotal is not 0. It is a part of the unit's tile, unless that runs a GPU's loop and no solution
+/// turns up in it.
+///
+/// It is either a few cells through several turns, which checks what tables share, or whole table rows of one turn
+/// with pinned queens, which runs every shader that the unit does. The [`variant_units`] get only the second kind.
+pub fn draw(units: &Units, unit: u32, rng: &mut Rng) -> Option<Piece> {
+    let (variant_units, piece) = (variant_units(units), units.piece(unit));
+    let can_free_all = piece.size.get() - 2 * piece.class() <= MOST_FREE_QUEENS;
+    if can_free_all && !variant_units.contains(&unit) && rng.bool() {
+        return solved_turn(&piece, rng).and_then(|(turn, queens)| through_turns(&turn, &queens));
+    }
+    pinned(&piece, Aim::OwnShaders, rng).or_else(|| {
+        if runs_pipelines(&piece) || variant_names(&piece).is_empty() {
+            return None;
+        }
+        let deepest = variant_units.into_iter().map(|unit| units.piece(unit)).find(runs_pipelines)?;
+        pinned(&deepest, Aim::Loop, rng)
+    })
+}
+
+/// One unit for each set of variants: the pipelines from the deepest on, and then the loop. In the first unit of a
+/// class, white can have the middle rows, so it holds solutions if the class has any to speak of.
+pub fn variant_units(units: &Units) -> Vec<u32> {
+    let mut seen = HashSet::from([Vec::new()]);
+    let firsts = (0..=units.size().get() / 4).rev().map(|class| units.first_of_class(class));
+    let mut chosen: Vec<u32> = firsts.filter(|&unit| seen.insert(variant_names(&units.piece(unit)))).collect();
+    chosen.reverse();
+    chosen.sort_by_key(|&unit| !runs_pipelines(&units.piece(unit)));
+    chosen
+}
+
+/// One turn of the unit's tile with all its columns, and a solution that counts in it.
+fn solved_turn(unit: &Piece, rng: &mut Rng) -> Option<(Piece, Queens)> {
+    let turns = unit.necklaces().into_iter().flat_map(|whole| (0..whole.turns).map(move |turn| whole.part(turn, 1)));
+    let turns: Vec<Necklace> = turns.filter(|turn| turn.may_have_solutions(0)).collect();
+    let all_columns = Piece { bands: [unit.bands[0].clone(), unit.bands[0].clone()], ..unit.clone() };
+    let counts = |_, columns| all_columns.cell_weight(columns) > 0;
+    let (turn, queens) = solution_among(unit.size, &turns, |turn| turn.rows, counts, rng)?;
+    Some((all_columns.only(turn), queens))
+}
+
+/// Frees as many of a solution's queens as the reference can afford.
+fn pinned(unit: &Piece, aim: Aim, rng: &mut Rng) -> Option<Piece> {
+    let shaders = variant_names(unit);
+    let mut growing = Vec::new();
+    for _ in 0..TRIES_FOR_ALL_SHADERS {
+        let Some((turn, queens)) = solved_turn(unit, rng) else { break };
+        let with = |pins| Piece { restriction: Restriction { pins, ..turn.restriction }, ..turn.clone() };
+        growing = loosening(&queens, aim).map(with).collect();
+        if aim == Aim::Loop || variant_names(&growing[0]) == shaders {
+            break;
+        }
+    }
+    largest_affordable(growing.into_iter(), Piece::reference)
+}
+
+/// Starts with the cell of a solution, and adds turns and then columns for as long as the reference can afford.
+fn through_turns(turn: &Piece, queens: &Queens) -> Option<Piece> {
+    let (necklace, white) = (turn.necklaces()[0], white_columns(queens));
+    let piece = |turns: u32, open: u32| Piece {
+        restriction: Restriction { columns: Pattern { white: white & !open, open }, ..turn.restriction },
         ..turn.only(necklace.part(0, turns))
     };
-    let turns = whole.turns.min(MOST_TURNS);
-    let freeing = loosening(&queens).map(|pins| piece(1, 0, pins));
-    let turning = (2..=turns).map(|turns| piece(turns, 0, Pins::default()));
+    let turns = Necklace::whole(turn.size, necklace.rows).turns.min(MOST_TURNS);
     let opening = queens.iter().scan(0, |open, &(_, column)| {
         *open |= 1 << column;
-        Some(piece(turns, *open, Pins::default()))
+        Some(piece(turns, *open))
     });
-    largest_affordable(freeing.chain(turning).chain(opening.skip(3).step_by(2)), Piece::reference)
+    let turning = (1..=turns).map(|turns| piece(turns, 0));
+    largest_affordable(turning.chain(opening.skip(3).step_by(2)), Piece::reference)
 }
 
 /// Cuts a tile into its necklaces, a necklace into its turns, and a turn by the square of one more queen.

@@ -1,7 +1,7 @@
 //! Letters in a circle, as bits: the rows of a necklace, or the lines of a strand.
 
 /// The words of `len` letters, 1 to 32.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ring {
     pub len: u32,
 }

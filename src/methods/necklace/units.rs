@@ -61,6 +61,11 @@ impl Units {
         Piece::new(self.size, Rows::Tile(tile), bands)
     }
 
+    /// The first unit of a class, whose strands both have all their white lines in a row.
+    pub fn first_of_class(&self, class: u32) -> u32 {
+        self.units.partition_point(|unit| u32::from(unit.class) > class) as u32
+    }
+
     /// Roughly its running time, in no particular measure.
     pub fn cost(&self, unit: u32) -> f64 {
         let (tile, bands) = self.tile_and_bands(unit);

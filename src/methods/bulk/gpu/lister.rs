@@ -3,11 +3,12 @@
 //! It backtracks over all rows but the last few. The placements on those are tabulated by column
 //! set, so the widest levels of the tree become a short scan with no branches.
 
+use std::ops::Range;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::methods::bulk::lines::{binomial, members, pack};
+use crate::methods::bulk::lines::{binomial, members};
 use crate::methods::bulk::quarter::Quarter;
-use crate::methods::bulk::restriction::Pins;
 
 /// More rows make the table too large to build for each batch.
 const MOST_TAIL_ROWS: usize = 4;
@@ -54,23 +55,15 @@ impl Placements {
     }
 }
 
-/// For each set of files, its number among the sets of its size.
-pub struct Ranks(Vec<u16>);
-
-impl Ranks {
-    pub fn new(files: u32) -> Self {
-        let mut seen = [0; 17];
-        let rank = |set: u32| {
-            seen[set.count_ones() as usize] += 1;
-            seen[set.count_ones() as usize] - 1
-        };
-        Self((0..1 << files).map(rank).collect())
-    }
-
-    fn of(&self, files: u32) -> usize {
-        self.0[files as usize].into()
-    }
-}
+/// For each set of files, its number among the sets of its size. That does not depend on how many files there are.
+static RANKS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let mut seen = [0; 17];
+    let rank = |set: u16| {
+        seen[set.count_ones() as usize] += 1;
+        seen[set.count_ones() as usize] - 1
+    };
+    (0..=u16::MAX).map(rank).collect()
+});
 
 struct Row {
     allowed: u32,
@@ -84,9 +77,8 @@ impl Row {
     }
 }
 
-pub struct Lister<'a> {
-    ranks: &'a Ranks,
-    halt: &'a AtomicBool,
+pub struct Lister {
+    ranks: &'static [u16],
     /// The diagonals of this color's pinned queens on the even columns, which the GPU does not place.
     pinned: u64,
     head: Vec<Row>,
@@ -95,10 +87,12 @@ pub struct Lister<'a> {
     tails: Vec<u64>,
 }
 
-impl<'a> Lister<'a> {
-    pub fn new(quarter: Quarter, pins: &Pins, pinned: u64, ranks: &'a Ranks, halt: &'a AtomicBool) -> Self {
+impl Lister {
+    /// `allowed` gives the files where the queen of a row may stand.
+    pub fn new(quarter: Quarter, allowed: impl Fn(u32) -> u16, pinned: u64) -> Self {
+        let ranks: &[u16] = &RANKS;
         let row = |row: u32| Row {
-            allowed: pack(pins.allowed(quarter.size, row), quarter.columns).into(),
+            allowed: u32::from(allowed(row)) & ((1 << quarter.files()) - 1),
             diagonal_bits: quarter.diagonal_bits(row),
             diagonals: quarter.diagonals(row, 0),
         };
@@ -117,36 +111,45 @@ impl<'a> Lister<'a> {
 
         // A counting sort. Each list fills from its end, which leaves its start behind.
         let mut tail_starts = vec![0u16; binomial(quarter.files(), tail_rows.len() as u32) as usize + 1];
-        found.iter().for_each(|&(files, _)| tail_starts[ranks.of(files)] += 1);
+        found.iter().for_each(|&(files, _)| tail_starts[usize::from(ranks[files as usize])] += 1);
         (1..tail_starts.len()).for_each(|rank| tail_starts[rank] += tail_starts[rank - 1]);
         let mut tails = vec![0; found.len()];
         for (files, diagonals) in found {
-            let start = &mut tail_starts[ranks.of(files)];
+            let start = &mut tail_starts[usize::from(ranks[files as usize])];
             *start -= 1;
             tails[usize::from(*start)] = diagonals;
         }
-        Self { ranks, halt, pinned, head, tail_starts, tails }
+        Self { ranks, pinned, head, tail_starts, tails }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.tails) + size_of_val(&*self.tail_starts)
     }
 
-    /// Appends the placements on exactly these files, of which there is one for each row.
-    pub fn list(&self, files: u32, out: &mut Placements) -> Result<(), NoRoom> {
-        self.extend(&self.head, files, self.pinned, out)
+    /// Appends the placements on exactly these files, of which there is one for each row, and says where.
+    pub fn list(&self, files: u16, out: &mut Placements, halt: &AtomicBool) -> Result<Range<u32>, NoRoom> {
+        let start = out.len as u32;
+        self.extend(&self.head, files.into(), self.pinned, out, halt)?;
+        Ok(start..out.len as u32)
     }
 
-    fn extend(&self, rows: &[Row], files: u32, diagonals: u64, out: &mut Placements) -> Result<(), NoRoom> {
+    fn extend(
+        &self,
+        rows: &[Row],
+        files: u32,
+        diagonals: u64,
+        out: &mut Placements,
+        halt: &AtomicBool,
+    ) -> Result<(), NoRoom> {
         let Some((row, rest)) = rows.split_first() else { return self.add_tails(files, diagonals, out) };
-        if self.halt.load(Ordering::Relaxed) {
+        if halt.load(Ordering::Relaxed) {
             return Err(NoRoom);
         }
         for file in members(row.open(files, diagonals)) {
             let (files, diagonals) = (files ^ 1 << file, diagonals | row.diagonals << file);
             match rest {
                 [] => self.add_tails(files, diagonals, out)?,
-                _ => self.extend(rest, files, diagonals, out)?,
+                _ => self.extend(rest, files, diagonals, out, halt)?,
             }
         }
         Ok(())
@@ -154,7 +157,7 @@ impl<'a> Lister<'a> {
 
     #[inline]
     fn add_tails(&self, files: u32, head: u64, out: &mut Placements) -> Result<(), NoRoom> {
-        let rank = self.ranks.of(files);
+        let rank = usize::from(self.ranks[files as usize]);
         out.add_compatible(head, &self.tails[self.tail_starts[rank].into()..self.tail_starts[rank + 1].into()])
     }
 }

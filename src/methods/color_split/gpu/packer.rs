@@ -1,4 +1,22 @@
-//! Turns a slice into table rows, lists and blocks, for as long as a batch has room.
+//! Turns slices into table rows and blocks, for as long as a batch has room.
+//!
+//! A table row stands for one row set and one set of odd columns, and needs two lists: the placements of each color
+//! on its odd columns. Such a list depends on only the even or only the odd rows of the row set, so neighboring row
+//! sets share it. That is why packing takes one set of odd columns at a time, and makes its rows for all row sets.
+//!
+//! The GPU hands a list out in blocks of tickets. For example, take row sets A and B with the same odd rows, on a
+//! board whose blocks have 8 tickets, and a variant that cuts each tree into 2 parts, so that a block holds 4
+//! placements. White has 6 placements on the first set of odd columns. They are listed once, as numbers 0 to 5, and
+//! both table rows get blocks that point to them:
+//!
+//! | Table row | Row set | `first_placement` | Real tickets | `row_and_count` |
+//! |---|---|---|---|---|
+//! | 0 | A | 0 | 8 | `0x008` |
+//! | 0 | A | 4 | 4 | `0x004` |
+//! | 1 | B | 0 | 8 | `0x108` |
+//! | 1 | B | 4 | 4 | `0x104` |
+//!
+//! Ticket 27 is then place 3 of block 3: part 1 of the tree of placement 4 + 1, for B. Tickets 28 to 31 are padding.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -6,196 +24,235 @@ use std::sync::atomic::AtomicBool;
 
 use web_time::Instant;
 
-use super::batch::{Batch, Block, MOST_JOBS, Route, Share, TableRow};
-use super::capacity::Capacity;
-use super::search::{LONGEST_SHALLOW_LIST, Phase, SHALLOW_DEPTH, block_bits};
-use super::tile::{Slice, even_pins};
+use super::passes::Phases;
+use super::planner::Planner;
+use super::slice::Slice;
+use super::variant::block_bits;
 use super::weights::Weigher;
-use crate::methods::bulk::gpu::lister::{Lister, NoRoom, Ranks};
+use super::work::{Block, TableRow, Work};
+use crate::methods::bulk::gpu::Packer;
+use crate::methods::bulk::gpu::batch::{Batch, JobPart};
+use crate::methods::bulk::gpu::capacity::Capacity;
+use crate::methods::bulk::gpu::lister::{Lister, NoRoom};
+use crate::methods::bulk::gpu::room::{Room, Rooms};
+use crate::methods::bulk::gpu::route::{Route, even_pins};
 use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::bulk::quarter::Quarter;
+use crate::methods::bulk::restriction::Pins;
+use crate::methods::color_split::Piece;
+use crate::seam::Feed;
 
-/// What all packers of a run share.
-#[derive(Clone, Copy)]
-pub struct Packer<'a> {
-    pub capacity: &'a Capacity,
-    pub ranks: &'a Ranks,
-    pub halt: &'a AtomicBool,
-}
+pub struct SlicePacker;
 
-/// A table row, before it has its place in the batch.
-struct Pending {
-    member: usize,
-    weights: u32,
-    /// By phase.
-    lists: [Range<u32>; 2],
-}
+impl Packer for SlicePacker {
+    type Piece = Piece;
+    type Order = Slice;
+    type Work = Work;
+    type Passes = Phases;
 
-/// An odd-column quarter that some of the slice's row sets share.
-struct Source<'a> {
-    quarter: Quarter,
-    lister: Option<Lister<'a>>,
-    /// The odd set that it listed last, and where that list is.
-    latest: Option<(usize, Range<u32>)>,
-}
+    fn new(_: &Capacity) -> Self {
+        Self
+    }
 
-struct Packing<'a, 's> {
-    packer: Packer<'a>,
-    slice: &'s Slice,
-    batch: &'s mut Batch,
-    sources: Vec<Source<'a>>,
-    lister_bytes: usize,
-    /// For each member: its sources by phase, and its weights.
-    members: Vec<([usize; 2], Weigher)>,
-    pending: Vec<Pending>,
-    /// By phase.
-    placements_per_block: [u32; 2],
-    part_bits: [u32; 2],
-    block_counts: [usize; 2],
-}
+    fn orders<'f>(feed: &'f dyn Feed<Piece>, rooms: &'f Rooms) -> impl Iterator<Item = Slice> + 'f {
+        let mut planner = Planner::new(feed);
+        std::iter::from_fn(move || planner.next_slice(rooms.current().table_rows))
+    }
 
-impl Packer<'_> {
-    /// Moves lists from the front of `slice` into `batch`, until the next does not fit or, after the
-    /// first, the deadline has passed.
-    pub fn pack(self, slice: &mut Slice, batch: &mut Batch, deadline: Instant) {
+    fn pack(
+        &mut self,
+        mut slice: Slice,
+        batch: &mut Batch<Work>,
+        deadline: Instant,
+        halt: &AtomicBool,
+    ) -> Option<Slice> {
         let jobs = slice.members.chunk_by(|one, other| one.job_id == other.job_id).count();
-        let other_kernels = batch.searches.is_some_and(|searches| searches != slice.class.searches);
-        if other_kernels || batch.shares.len() + jobs > MOST_JOBS {
-            return;
+        // Each phase of a batch is one dispatch, of one kernel.
+        if batch.work.variants.is_some_and(|variants| variants != slice.class.variants) || !batch.can_take_jobs(jobs) {
+            return Some(slice);
         }
-        let mut packing = Packing::new(self, slice, batch);
+        let mut packing = Packing::new(&slice, batch, halt);
         let mut packed = 0;
-        for list in slice.lists.clone() {
-            if (packed > 0 && Instant::now() > deadline) || packing.add_or_undo(list).is_err() {
+        for odd_set in slice.odd_sets.clone() {
+            if (packed > 0 && Instant::now() > deadline) || packing.add_or_undo(odd_set).is_err() {
                 break;
             }
             packed += 1;
         }
         if packed > 0 {
-            packing.seal(packed);
-            slice.lists.start += packed;
+            packing.write_out(packed);
         }
+        slice.odd_sets.start += packed;
+        (!slice.odd_sets.is_empty()).then_some(slice)
+    }
+
+    fn split(slice: Slice, _: Room, _: &Rooms) -> Vec<Slice> {
+        slice.split()
     }
 }
 
-impl<'a, 's> Packing<'a, 's> {
-    fn new(packer: Packer<'a>, slice: &'s Slice, batch: &'s mut Batch) -> Self {
+/// A table row whose lists are in the batch, but which has no number yet.
+struct Draft {
+    /// Its row set's place in the slice.
+    member: usize,
+    /// Where its weights start.
+    weights: u32,
+    /// By phase: where its lists are among the batch's placements.
+    lists: [Range<u32>; 2],
+}
+
+/// A quarter on the odd columns, which some of the slice's row sets have in common.
+struct SharedQuarter {
+    quarter: Quarter,
+    /// Made when first needed, since that takes a while.
+    lister: Option<Lister>,
+    /// The set of odd columns that it listed last, and where that list is. The other row sets ask for it next.
+    latest: Option<(usize, Range<u32>)>,
+}
+
+/// One slice on its way into one batch.
+struct Packing<'a> {
+    slice: &'a Slice,
+    batch: &'a mut Batch<Work>,
+    halt: &'a AtomicBool,
+    quarters: Vec<SharedQuarter>,
+    lister_bytes: usize,
+    /// For each member: the places of its two quarters in `quarters`, by phase, and the writer of its weights.
+    members: Vec<([usize; 2], Weigher)>,
+    drafts: Vec<Draft>,
+    /// What the table rows and blocks of the drafts will take.
+    draft_bytes: usize,
+    /// By phase.
+    placements_per_block: [u32; 2],
+}
+
+impl<'a> Packing<'a> {
+    fn new(slice: &'a Slice, batch: &'a mut Batch<Work>, halt: &'a AtomicBool) -> Self {
         let class = &slice.class;
-        let (mut sources, mut known) = (Vec::new(), HashMap::new());
-        let mut source = |quarter: Quarter| {
-            *known.entry(quarter).or_insert_with(|| {
-                sources.push(Source { quarter, lister: None, latest: None });
-                sources.len() - 1
+        let (mut quarters, mut places) = (Vec::new(), HashMap::new());
+        let mut place_of = |quarter: Quarter| {
+            *places.entry(quarter).or_insert_with(|| {
+                quarters.push(SharedQuarter { quarter, lister: None, latest: None });
+                quarters.len() - 1
             })
         };
         let members = (slice.members.iter())
             .map(|member| {
-                let sources = class.colors.map(|color| source(member.row_set.quarter(color, Parity::Odd)));
-                (sources, Weigher::new(class, member))
+                let places = class.colors.map(|color| place_of(member.row_set.quarter(color, Parity::Odd)));
+                (places, Weigher::new(class, member))
             })
             .collect();
-        let part_bits = class.searches.map(|search| search.part_bits(class.size));
+        let placements_per_block =
+            class.variants.map(|variant| 1 << (block_bits(class.size) - variant.walk.part_bits()));
         Self {
-            placements_per_block: part_bits.map(|bits| 1 << (block_bits(class.size) - bits)),
-            block_counts: batch.blocks.each_ref().map(Vec::len),
             lister_bytes: 0,
-            pending: Vec::new(),
-            packer,
+            drafts: Vec::new(),
+            draft_bytes: 0,
             slice,
             batch,
-            sources,
+            halt,
+            quarters,
             members,
-            part_bits,
+            placements_per_block,
         }
     }
 
-    /// After a failure, nothing more may be added: the caches point at what was undone.
-    fn add_or_undo(&mut self, list: usize) -> Result<(), NoRoom> {
-        let before = (self.pending.len(), self.batch.weights.len(), self.batch.placements.as_slice().len());
-        (0..self.members.len()).try_for_each(|member| self.add_row(member, list)).inspect_err(|NoRoom| {
-            self.pending.truncate(before.0);
-            self.batch.weights.truncate(before.1);
-            self.batch.placements.truncate(before.2);
+    /// Adds the rows of all row sets for one set of odd columns, or none of them.
+    /// After a failure nothing more may be added, since quarters and weighers remember what was undone.
+    fn add_or_undo(&mut self, odd_set: usize) -> Result<(), NoRoom> {
+        let (drafts, weights) = (self.drafts.len(), self.batch.work.weights.len());
+        let placements = self.batch.placements.as_slice().len();
+        (0..self.members.len()).try_for_each(|member| self.add_row(member, odd_set)).inspect_err(|NoRoom| {
+            self.drafts.truncate(drafts);
+            self.batch.work.weights.truncate(weights);
+            self.batch.placements.truncate(placements);
         })
     }
 
-    fn add_row(&mut self, index: usize, list: usize) -> Result<(), NoRoom> {
-        let (class, member, capacity) = (&self.slice.class, &self.slice.members[index], self.packer.capacity);
-        if list >= member.reach.len {
+    /// A row that must come to 0 is left out: one with no weight, or with no placement of some color.
+    fn add_row(&mut self, index: usize, odd_set: usize) -> Result<(), NoRoom> {
+        let (class, member) = (&self.slice.class, &self.slice.members[index]);
+        if odd_set >= member.reach.len {
             return Ok(());
         }
         let mut lists = [0..0, 0..0];
-        for phase in Phase::BOTH.map(|phase| phase as usize) {
-            lists[phase] = self.list(self.members[index].0[phase], list)?;
-            if lists[phase].is_empty() {
+        for (list, quarter) in lists.iter_mut().zip(self.members[index].0) {
+            *list = self.list(quarter, odd_set)?;
+            if list.start == list.end {
                 return Ok(());
             }
         }
-        for (phase, list) in lists.iter().enumerate() {
-            self.block_counts[phase] += (list.end - list.start).div_ceil(self.placements_per_block[phase]) as usize;
-        }
-        if self.batch.rows.len() + self.pending.len() == capacity.rows
-            || self.block_counts.iter().any(|&blocks| blocks > capacity.blocks)
-            || (class.searches[0].depth <= SHALLOW_DEPTH && lists[0].len() > LONGEST_SHALLOW_LIST)
-        {
-            return Err(NoRoom);
-        }
-        let weights = self.members[index].1.weights(class, member, list, &mut self.batch.weights, capacity.weights)?;
-        self.pending.push(Pending { member: index, weights, lists });
-        Ok(())
+        let Batch { room, table_rows, work, .. } = self.batch;
+        let weights = self.members[index].1.weights(class, member, odd_set, &mut work.weights);
+        let blocks = [0, 1].map(|phase| lists[phase].len().div_ceil(self.placements_per_block[phase] as usize));
+        self.draft_bytes += size_of::<TableRow>() + (blocks[0] + blocks[1]) * size_of::<Block>();
+        self.drafts.push(Draft { member: index, weights, lists });
+        let fits =
+            *table_rows + self.drafts.len() <= room.table_rows && work.bytes() + self.draft_bytes <= room.work_bytes;
+        if fits { Ok(()) } else { Err(NoRoom) }
     }
 
-    /// Where a quarter's placements on odd set number `list` are, listing them if no other row set has.
-    fn list(&mut self, source: usize, list: usize) -> Result<Range<u32>, NoRoom> {
-        let (Slice { class, pins, .. }, Packer { capacity, ranks, halt }) = (self.slice, self.packer);
-        let Source { quarter, lister, latest } = &mut self.sources[source];
-        if let Some((_, found)) = latest.as_ref().filter(|(listed, _)| *listed == list) {
-            return Ok(found.clone());
+    /// Where a quarter's placements on a set of odd columns are. It lists them if no other row set has.
+    fn list(&mut self, quarter: usize, odd_set: usize) -> Result<Range<u32>, NoRoom> {
+        let Slice { class, pins, .. } = self.slice;
+        let SharedQuarter { quarter, lister, latest } = &mut self.quarters[quarter];
+        if let Some((_, list)) = latest.as_ref().filter(|(listed, _)| *listed == odd_set) {
+            return Ok(list.clone());
         }
         let lister = lister.get_or_insert_with(|| {
-            let even = Quarter { columns: Parity::Even, ..*quarter };
-            let pinned = even_pins(pins, quarter.color).fold(0, |all, (row, file)| all | even.diagonals(row, file));
-            let lister = Lister::new(*quarter, pins, pinned, ranks, halt);
+            let lister = new_lister(*quarter, pins);
             self.lister_bytes += lister.bytes();
             lister
         });
-        if self.lister_bytes > capacity.lister_bytes {
+        if self.lister_bytes > self.batch.room.lister_bytes {
             return Err(NoRoom);
         }
-        let placements = &mut self.batch.placements;
-        let start = placements.as_slice().len() as u32;
-        let files = pack(quarter.color.lines(class.size, class.odd.sets()[list]), Parity::Odd);
-        lister.list(files.into(), placements)?;
-        let found = start..placements.as_slice().len() as u32;
-        *latest = Some((list, found.clone()));
-        Ok(found)
+        let files = pack(quarter.color.lines(class.size, class.odd.sets()[odd_set]), Parity::Odd);
+        let list = lister.list(files, &mut self.batch.placements, self.halt)?;
+        *latest = Some((odd_set, list.clone()));
+        Ok(list)
     }
 
-    /// Lays the rows out job by job, so that a lane seldom has to change jobs.
-    fn seal(mut self, lists: usize) {
+    /// Numbers the drafts of so many sets of odd columns, and cuts their lists into blocks. They go row set by row
+    /// set, and so job by job, because a lane has to finish its trees before it turns to another job.
+    fn write_out(mut self, odd_sets: usize) {
         let (class, batch) = (&self.slice.class, self.batch);
-        batch.searches = Some(class.searches);
-        self.pending.sort_by_key(|pending| pending.member);
-        let mut pending = self.pending.into_iter().peekable();
+        batch.work.variants = Some(class.variants);
+        batch.table_rows += self.drafts.len();
+        self.drafts.sort_by_key(|draft| draft.member);
+        let mut drafts = self.drafts.into_iter().peekable();
+        let measure = odd_sets as u128 * u128::from(self.slice.row_measure);
         for (index, member) in self.slice.members.iter().enumerate() {
-            if batch.shares.last().is_none_or(|share| share.job_id != member.job_id) {
-                batch.shares.push(Share { job_id: member.job_id, measure: 0, job_measure: member.job_measure });
-            }
-            let job = batch.shares.len() - 1;
-            batch.shares[job].measure += lists as u128 * u128::from(self.slice.row_measure);
-            let route = |color| Route::new(member.row_set.quarter(color, Parity::Even), &class.pins);
-            let [tally, lookup] = class.colors.map(route);
-            while let Some(Pending { weights, lists, .. }) = pending.next_if(|pending| pending.member == index) {
-                let row = batch.rows.len() as u32;
-                batch.rows.push(TableRow { tally, lookup, job: job as u32, weights });
+            let job = batch.place_of(member.job_id);
+            batch.add_part(JobPart { job_id: member.job_id, measure, job_measure: member.job_measure });
+            let [tally, lookup] =
+                class.colors.map(|color| route(member.row_set.quarter(color, Parity::Even), &class.pins));
+            while let Some(Draft { weights, lists, .. }) = drafts.next_if(|draft| draft.member == index) {
+                let row = batch.work.rows.len() as u32;
+                batch.work.rows.push(TableRow { tally, lookup, job, weights });
                 for (phase, list) in lists.into_iter().enumerate() {
                     let (end, length) = (list.end, self.placements_per_block[phase]);
-                    batch.blocks[phase].extend(list.step_by(length as usize).map(|first| Block {
+                    let part_bits = class.variants[phase].walk.part_bits();
+                    batch.work.blocks[phase].extend(list.step_by(length as usize).map(|first| Block {
                         first_placement: first,
-                        row_and_count: row << 8 | length.min(end - first) << self.part_bits[phase],
+                        row_and_count: row << 8 | length.min(end - first) << part_bits,
                     }));
                 }
             }
         }
     }
+}
+
+/// The GPU does not place the queens that are pinned on even columns, so their diagonals go into each placement.
+fn new_lister(quarter: Quarter, pins: &Pins) -> Lister {
+    let even = Quarter { columns: Parity::Even, ..quarter };
+    let pinned = even_pins(pins, quarter.color).fold(0, |all, (row, file)| all | even.diagonals(row, file));
+    Lister::new(quarter, |row| pack(pins.allowed(quarter.size, row), Parity::Odd), pinned)
+}
+
+/// Through the unpinned rows of a quarter on the even columns.
+pub fn route(quarter: Quarter, pins: &Pins) -> Route {
+    let rows: Vec<u32> = quarter.row_order().into_iter().filter(|&row| pins.column(row).is_none()).collect();
+    let pinned_files = even_pins(pins, quarter.color).map(|(_, file)| 1 << file).sum();
+    Route::new(&rows, |row| quarter.diagonal_bits(row), pinned_files)
 }

@@ -1,46 +1,45 @@
-//! Gathers a feed's jobs into tiles, and hands them out a batch's worth at a time.
+//! Gathers the row sets of a feed's jobs into large slices, and hands those out a batch's worth at a time.
 
 use std::iter::Peekable;
 use std::sync::Arc;
 
-use super::batch::MOST_JOBS;
-use super::tile::{Class, Member, Slice, feasible_row_sets, job_measure};
+use super::slice::{Class, Member, Slice, feasible_row_sets, job_measure};
+use crate::methods::bulk::gpu::report::MOST_JOBS;
 use crate::methods::color_split::Piece;
 use crate::seam::{Feed, Job};
 
-/// A tile takes no further job once it fills this many batches. Larger tiles share their lists better,
+/// A slice takes no further job once it fills this many batches. Larger ones share their lists better,
 /// but finish their jobs later, so that an interrupted run loses more.
-const TILE_BATCHES: usize = 16;
+const BATCHES_GATHERED: usize = 16;
 
 type Members = Peekable<Box<dyn Iterator<Item = Member> + Send>>;
 
 pub struct Planner<'f> {
     feed: &'f dyn Feed<Piece>,
-    batch_rows: usize,
-    /// The class of the last job taken, and those of its row sets that are in no tile yet.
+    /// The class of the last job taken, and those of its row sets that are in no slice yet.
     latest: Option<(Arc<Class>, Members)>,
-    /// What is left of the current tile.
-    tile: Option<Slice>,
+    /// What is left of the slice that was gathered last.
+    gathered: Option<Slice>,
 }
 
 impl<'f> Planner<'f> {
-    pub fn new(feed: &'f dyn Feed<Piece>, batch_rows: usize) -> Self {
-        Self { feed, batch_rows, latest: None, tile: None }
+    pub fn new(feed: &'f dyn Feed<Piece>) -> Self {
+        Self { feed, latest: None, gathered: None }
     }
 
-    /// `None` once the feed is dry.
-    pub fn next_slice(&mut self) -> Option<Slice> {
-        let mut tile = self.tile.take().or_else(|| self.next_tile())?;
-        let slice = tile.take_front(self.batch_rows);
-        self.tile = (!tile.lists.is_empty()).then_some(tile);
+    /// Work for about so many table rows. `None` once the feed is dry.
+    pub fn next_slice(&mut self, batch_rows: usize) -> Option<Slice> {
+        let mut gathered = self.gathered.take().or_else(|| self.gather(batch_rows))?;
+        let slice = gathered.take_front(batch_rows);
+        self.gathered = (!gathered.odd_sets.is_empty()).then_some(gathered);
         Some(slice)
     }
 
-    /// Consecutive units are neighbors in (even rows, odd rows), so they make a compact tile.
-    fn next_tile(&mut self) -> Option<Slice> {
+    /// Consecutive units are neighbors in (even rows, odd rows), so they have many quarters in common.
+    fn gather(&mut self, batch_rows: usize) -> Option<Slice> {
         let class = Arc::clone(&self.open_job()?.0);
         let (mut members, mut rows) = (Vec::new(), 0);
-        while members.len() < MOST_JOBS && rows < TILE_BATCHES * self.batch_rows {
+        while members.len() < MOST_JOBS && rows < BATCHES_GATHERED * batch_rows {
             let Some((_, job)) = self.open_job().filter(|(next, _)| Arc::ptr_eq(next, &class)) else { break };
             for member in job.take(MOST_JOBS - members.len()) {
                 rows += member.reach.len;

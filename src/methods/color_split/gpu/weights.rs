@@ -1,8 +1,7 @@
 //! The symmetry weights of table rows, a byte for each cell. Most rows of a row set share theirs.
 
-use super::search::cells_per_row;
-use super::tile::{Class, Member};
-use crate::methods::bulk::gpu::lister::NoRoom;
+use super::slice::{Class, Member};
+use crate::methods::bulk::gpu::walk::cells_per_row;
 use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::color_split::axis::Reach;
 
@@ -20,32 +19,22 @@ impl Weigher {
         Self { even_reach: class.even.reach(member.row_set), written: Vec::new() }
     }
 
-    /// Where the weights of the row for odd set number `list` start in `out`, which may grow to `room`.
-    pub fn weights(
-        &mut self,
-        class: &Class,
-        member: &Member,
-        list: usize,
-        out: &mut Vec<u8>,
-        room: usize,
-    ) -> Result<u32, NoRoom> {
-        let (row_set, odd) = (member.row_set, class.odd.sets()[list]);
+    /// Where the weights of the row for this place on the odd axis start in `out`.
+    pub fn weights(&mut self, class: &Class, member: &Member, odd_set: usize, out: &mut Vec<u8>) -> u32 {
+        let (row_set, odd) = (member.row_set, class.odd.sets()[odd_set]);
         let sets = &class.even.sets()[..self.even_reach.len];
-        let is_inner = list < member.reach.inner;
+        let is_inner = odd_set < member.reach.inner;
         let mut signature = [row_set.inner_weight(odd), 0, 0];
         if is_inner {
             for (place, &even) in (1..).zip(&sets[self.even_reach.inner..]) {
                 signature[place] = row_set.weight(odd | even);
             }
             if let Some(&(_, start)) = self.written.iter().find(|(known, _)| *known == signature) {
-                return Ok(start);
+                return start;
             }
         }
 
         let start = out.len();
-        if start + cells_per_row(class.size) > room {
-            return Err(NoRoom);
-        }
         out.resize(start + cells_per_row(class.size), 0);
         let inner = if is_inner { self.even_reach.inner } else { 0 };
         for (index, &even) in sets.iter().enumerate() {
@@ -56,6 +45,6 @@ impl Weigher {
         if is_inner {
             self.written.push((signature, start as u32));
         }
-        Ok(start as u32)
+        start as u32
     }
 }

@@ -1,29 +1,11 @@
-//! Dispatches that are broken on purpose.
+//! Dispatches and allocations that are broken on purpose.
 
+use super::super::packer::SlicePacker;
 use super::*;
-
-/// An engine that takes several batches for [`job`]. A batch is two submissions: tally, then weigh and look up.
-fn faulty(fault: &str) -> Option<GpuEngine> {
-    let gpu = GpuSettings { fault: Some(fault.into()), ..Default::default() };
-    adjusted_engine(5, gpu, |capacity| capacity.rows = 1)
-}
-
-fn job() -> [Piece; 1] {
-    [Piece::parse(size(5), "xxxxx/1").unwrap()]
-}
+use crate::methods::bulk::gpu::testing::assert_faults_end_right_or_in_an_error;
 
 #[test]
-fn one_bad_dispatch_is_made_good_and_nothing_counts_twice() {
-    for fault in ["nothing@0", "partial@1", "short@2", "stale@3", "short@5"] {
-        let Some(mut engine) = faulty(fault) else { return };
-        assert_matches_reference(&mut engine, &job());
-    }
-}
-
-#[test]
-fn lasting_faults_end_in_an_error() {
-    for fault in ["nothing", "short", "stale", "partial", "lost@5"] {
-        let Some(mut engine) = faulty(fault) else { return };
-        assert!(solve(&mut engine, &job()).unwrap_err().is_of_a_device(), "{fault}");
-    }
+fn a_passing_fault_is_made_good_and_a_lasting_one_is_an_error() {
+    // A batch is two submissions: tally, then weigh and look up.
+    assert_faults_end_right_or_in_an_error::<SlicePacker>(5, &[piece("xxxxx/1")], 1, Piece::reference);
 }

@@ -1,0 +1,120 @@
+//! The GPU's buffers for one batch, which grow to what its batches hold, and the submissions that use them.
+
+use std::sync::Arc;
+
+use wgpu::util::StagingBelt;
+
+use super::card::Card;
+use super::driver::Note;
+use crate::error::Result;
+use crate::gpu::{Gpu, Kernel};
+
+// A workspace's buffers go by number.
+pub const TABLE: usize = 0;
+pub const PLACEMENTS: usize = 1;
+/// Never written.
+const ZEROS: usize = 2;
+pub const FIRST_OWN_BUFFER: usize = 3;
+
+/// DX12 clears a buffer by one copy for each 256 KiB, so anything larger than this is copied from [`ZEROS`].
+pub const LARGEST_CLEAR: usize = 8 << 20;
+/// Holds one element of any array.
+const SMALLEST_BUFFER: usize = 256;
+
+/// What to send to the GPU. It happens in the order of the fields.
+#[derive(Default)]
+pub struct Submission<'b> {
+    pub uploads: Vec<(usize, &'b [u8])>,
+    /// A buffer, and how many of its bytes.
+    pub clears: Vec<(usize, usize)>,
+    pub passes: Vec<Pass>,
+    /// `control.argument` in the kernels.
+    pub argument: u32,
+}
+
+pub struct Pass {
+    pub kernel: Arc<Kernel>,
+    /// From binding 2 on.
+    pub buffers: Vec<usize>,
+    pub workgroups: u32,
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    buffers: Vec<Option<wgpu::Buffer>>,
+    /// With the size of its chunks.
+    staging: Option<(StagingBelt, u64)>,
+}
+
+impl Workspace {
+    /// Makes each buffer at least so large. False if the card has no memory for that.
+    pub async fn reserve(&mut self, card: &Card, table: usize, placements: usize, own: Vec<usize>) -> Result<bool> {
+        let zeros = if table > LARGEST_CLEAR { LARGEST_CLEAR } else { 0 };
+        for (number, bytes) in [table, placements, zeros].into_iter().chain(own).enumerate() {
+            self.buffers.resize(self.buffers.len().max(number + 1), None);
+            let buffer = &mut self.buffers[number];
+            // The old one goes first, since the card may have no room for both.
+            buffer.take_if(|buffer| buffer.size() < bytes as u64);
+            if buffer.is_none() {
+                let bytes = bytes.next_power_of_two().clamp(SMALLEST_BUFFER, card.capacity.largest_buffer);
+                *buffer = card.gpu.try_allocate(|| card.gpu.storage("batch", bytes as u64)).await?;
+            }
+            if buffer.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[cfg(test)]
+    pub fn bytes(&self) -> u64 {
+        self.buffers.iter().flatten().map(wgpu::Buffer::size).sum()
+    }
+
+    pub fn submit(&mut self, card: &mut Card, note: Note, report_words: usize, submission: Submission) -> Result<()> {
+        let Submission { uploads, clears, passes, argument } = submission;
+        let buffer = |number: usize| self.buffers[number].as_ref().expect("it was reserved");
+        let bind = |pass: &Pass| {
+            card.dispatcher.bind(&pass.kernel, &pass.buffers.iter().map(|&number| buffer(number)).collect::<Vec<_>>())
+        };
+        let bindings = passes.iter().map(bind).collect::<Result<Vec<_>>>()?;
+        let staging = staging_for(&mut self.staging, &card.gpu, &uploads);
+        card.dispatcher.submit(note, argument, |recorder| {
+            recorder.report_words = report_words;
+            let encoder = &mut recorder.encoder;
+            for (number, bytes) in uploads {
+                if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
+                    staging.write_buffer(encoder, buffer(number), 0, size).copy_from_slice(bytes);
+                }
+            }
+            staging.finish_and_recall_on_submit(encoder);
+            for (number, bytes) in clears {
+                clear(encoder, buffer(number), bytes, buffer(ZEROS));
+            }
+            for (pass, bindings) in passes.iter().zip(&bindings) {
+                recorder.dispatch(&pass.kernel, bindings, pass.workgroups);
+            }
+        })
+    }
+}
+
+/// A belt whose chunks hold all the uploads of a submission, so that it needs only one chunk at a time.
+fn staging_for<'s>(
+    staging: &'s mut Option<(StagingBelt, u64)>,
+    gpu: &Gpu,
+    uploads: &[(usize, &[u8])],
+) -> &'s mut StagingBelt {
+    let bytes: u64 = uploads.iter().map(|(_, bytes)| bytes.len() as u64 + wgpu::MAP_ALIGNMENT).sum();
+    staging.take_if(|(_, chunk)| *chunk < bytes);
+    let chunk = bytes.next_power_of_two();
+    &mut staging.get_or_insert_with(|| (StagingBelt::new(gpu.device.clone(), chunk), chunk)).0
+}
+
+fn clear(encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer, bytes: usize, zeros: &wgpu::Buffer) {
+    if bytes <= LARGEST_CLEAR {
+        return encoder.clear_buffer(buffer, 0, Some(bytes as u64));
+    }
+    for start in (0..bytes).step_by(LARGEST_CLEAR) {
+        encoder.copy_buffer_to_buffer(zeros, 0, buffer, start as u64, LARGEST_CLEAR.min(bytes - start) as u64);
+    }
+}
