@@ -1,24 +1,21 @@
 // Counts the completions of work items by iterative backtracking on bitboards.
 //
-// Lanes are persistent: each takes the next item from the inbox whenever it finishes one, stops
-// when the step budget is spent, and resumes from `lanes` in the next dispatch. Every pass of the
-// search loop places a queen, so the lanes of a wave stay together. The row to fill next is the
-// one with the fewest free squares among the next SCANNED rows of the item's own order.
+// Lanes are persistent: each takes the next item from the inbox whenever it finishes one, stops when
+// the step budget is spent, and resumes from `lanes` in the next dispatch. Every pass of the inner
+// loop places a queen, so the lanes of a wave stay together.
 //
-// The host puts before this text: the constants WORKGROUP_SIZE and DEPTH, and either
-// `one_word.wgsl` or `two_words.wgsl`. Those hold the diagonals and the stack, which is in workgroup
-// memory at level * WORKGROUP_SIZE + lane, so that neighbouring lanes never share a bank. It keeps
-// only nodes with squares left to try. `control.argument` is the number of items uploaded so far.
+// The stack keeps only nodes with squares left to try. Its top FAST_FRAMES frames at most are in
+// workgroup memory, which is what limits the lanes that a card holds. The frames below those are in
+// `lanes`: one moves there when the fast part is full, and comes back when that is empty. At N = 22
+// each happens once in about 3,000 steps.
+//
+// The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and FAST_FRAMES, either
+// `one_word.wgsl` or `two_words.wgsl` for the diagonals and the frames, and `carry_chain_window.wgsl`.
+// `control.argument` is the number of the next item that the host will upload.
 
-// Each further row costs 7 to 10 instructions a step. Going from 4 to 5 saves 10% of the steps at
-// N = 18 and 17% at N = 22; a sixth saves 4% and 9%, and would not fit the window's word.
-const SCANNED = 5u;
-const ROW_BITS = 5u;
 const ALL = 0xffffffffu;
-// Keeps every field of the later rows inside one word.
-const CURSOR_BIAS = 4u;
-// Lanes take new items only this often, which keeps memory traffic out of the search loop. A lane
-// idles for half a burst after each item.
+// Lanes touch buffers only between bursts of this many steps, which keeps slow memory out of the
+// inner loop. A lane that needs an item or a frame idles for half a burst.
 const BURST = 16u;
 
 // Words of the report. A slot is a batch of items: how many finished, then their weighted count.
@@ -27,12 +24,13 @@ const STEPS = 1u;
 const FIRST_SLOT = 3u;
 const SLOT_WORDS = 3u;
 
-// Twin of `carry_chain::gpu::item::PackedItem`, which explains the packing.
+// Twin of `carry_chain::gpu::item::PackedItem`.
 struct PackedItem {
     diagonals: vec4<u32>,
     closed_columns: u32,
     window: u32,
     later_rows: u32,
+    // Bits 0 to 9 continue `later_rows`, 12 to 15 are the weight, and 16 to 31 the report slot.
     tag: u32,
 }
 
@@ -40,7 +38,7 @@ struct Node {
     diagonals: Diagonals,
     // Bits that are not columns of the board count as closed.
     closed_columns: u32,
-    // Fields of ROW_BITS: the row being filled, then the SCANNED rows that may follow it.
+    // The row being filled, and the candidates for the next: see `carry_chain_window.wgsl`.
     window: u32,
     // The squares of that row that are blocked or were tried already.
     spent: u32,
@@ -61,45 +59,28 @@ struct Lane {
     stack: array<Node, DEPTH>,
 }
 
+// Its length is a power of two.
 @group(0) @binding(2) var<storage, read> inbox: array<PackedItem>;
 @group(0) @binding(3) var<storage, read_write> claims: atomic<u32>;
 @group(0) @binding(4) var<storage, read_write> lanes: array<Lane>;
 
-// Only the low five bits of `row` count: the shifts mask it, which costs no instruction.
-fn blocked_squares(node: Node, row: u32) -> u32 {
-    return with_attacked(node.closed_columns, node.diagonals, row);
+// A *height* in a lane's stack is level * WORKGROUP_SIZE + the lane's number in its workgroup, so that
+// neighbouring lanes never share a bank of workgroup memory. The fast part wraps around.
+const FAST_HEIGHT = FAST_FRAMES * WORKGROUP_SIZE;
+
+fn fast_place(height: u32) -> u32 {
+    return height % FAST_HEIGHT;
 }
 
-// Ranks the row in one field of the window: more blocked squares first, then the earlier field.
-// The low five bits are the field's offset.
-// Near a leaf the last fields hold no row. `cursor` then lowers their rank by ROW_BITS squares or
-// more, which is enough, since a real row has fewer than SCANNED free squares by then.
-fn rank(node: Node, field: u32, cursor: u32) -> u32 {
-    let offset = field * ROW_BITS;
-    let blocked = countOneBits(blocked_squares(node, node.window >> offset));
-    let held = offset + CURSOR_BIAS;
-    let presence = select(min(cursor, held), held, field == 1u);
-    return ((blocked + presence) << 8u) + (((64u - held) << 8u) | ((7u - field) << 5u) | offset);
+// The bound matters only after a cut dispatch, whose damaged lanes the next one resumes before the
+// host can know. Their results are thrown away, but they must not write outside their buffer.
+fn slow_place(height: u32) -> u32 {
+    return min(height / WORKGROUP_SIZE, DEPTH - 1u);
 }
 
-// Picks the next row of a node that has just gained a queen, and refills the window.
-fn choose_row(parent: Node, later_rows: u32, tag: u32) -> Node {
-    var node = parent;
-    // Grows with the open rows, and so is also the place in `later_rows` of the row that enters.
-    let cursor = 32u * ROW_BITS + CURSOR_BIAS - ROW_BITS * countOneBits(node.closed_columns);
-    let best = max(
-        max(max(rank(node, 1u, cursor), rank(node, 2u, cursor)), rank(node, 3u, cursor)),
-        max(rank(node, 4u, cursor), rank(node, 5u, cursor)),
-    );
-    let offset = best & 31u;
-    let row = node.window >> offset;
-    let others = insertBits(node.window >> ROW_BITS, node.window, 0u, offset);
-    // Only items of more than twelve rows have any in their tag.
-    let source = select(later_rows, tag, DEPTH >= 12u && cursor >= 64u);
-    let entering = extractBits(source >> (cursor & 31u), 0u, ROW_BITS);
-    node.window = insertBits(others, row, 0u, ROW_BITS) | (entering << (SCANNED * ROW_BITS));
-    node.spent = blocked_squares(node, row);
-    return node;
+// The node's spent squares, with the lowest one that is not yet.
+fn spent_after_next(node: Node) -> u32 {
+    return node.spent | (node.spent + 1u);
 }
 
 fn slot_of(tag: u32) -> u32 {
@@ -121,11 +102,9 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
     var later_rows = lanes[id].later_rows;
     var tag = lanes[id].tag;
     var node = lanes[id].node;
+    // The frames from `bottom` up to `fast_bottom` are in `lanes`, and from there up to `top` they are fast.
     var top = bottom + lanes[id].depth * WORKGROUP_SIZE;
-    // Counting places and not levels keeps drivers from unrolling this loop and the one that saves.
-    for (var place = bottom; place < top; place += WORKGROUP_SIZE) {
-        store_frame(place, lanes[id].stack[place / WORKGROUP_SIZE]);
-    }
+    var fast_bottom = top;
 
     var found = 0u;
     var items_taken = 0u;
@@ -158,23 +137,35 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
             node.closed_columns = item.closed_columns;
             node.window = item.window;
             node.spent = blocked_squares(node, node.window);
+        } else if node.spent == ALL && top == fast_bottom {
+            top -= WORKGROUP_SIZE;
+            fast_bottom = top;
+            node = lanes[id].stack[slow_place(top)];
+        } else if spent_after_next(node) != ALL && top == fast_bottom + FAST_HEIGHT {
+            lanes[id].stack[slow_place(fast_bottom)] = load_frame(fast_place(fast_bottom));
+            fast_bottom += WORKGROUP_SIZE;
         }
 
+        let fast_limit = fast_bottom + FAST_HEIGHT;
         let burst = min(passes_left, BURST);
         passes_left -= burst;
         for (var burst_left = burst; burst_left != 0u; burst_left--) {
             if node.spent == ALL {
-                if top == bottom {
+                if top == fast_bottom {
                     steps -= burst_left;
                     break;
                 }
                 top -= WORKGROUP_SIZE;
-                node = load_frame(top);
+                node = load_frame(fast_place(top));
             }
-            let queen = (node.spent | (node.spent + 1u)) ^ node.spent;
-            node.spent |= node.spent + 1u;
-            if node.spent != ALL {
-                store_frame(top, node);
+            let spent = spent_after_next(node);
+            let queen = spent ^ node.spent;
+            if spent != ALL {
+                if top == fast_limit {
+                    steps -= burst_left;
+                    break;
+                }
+                store_frame(fast_place(top), Node(node.diagonals, node.closed_columns, node.window, spent));
                 top += WORKGROUP_SIZE;
             }
             node.closed_columns |= queen;
@@ -184,8 +175,9 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
         }
     }
 
-    for (var place = bottom; place < top; place += WORKGROUP_SIZE) {
-        lanes[id].stack[place / WORKGROUP_SIZE] = load_frame(place);
+    // Counting heights and not levels keeps drivers from unrolling this loop.
+    for (var height = fast_bottom; height != top; height += WORKGROUP_SIZE) {
+        lanes[id].stack[slow_place(height)] = load_frame(fast_place(height));
     }
     lanes[id].status = status;
     lanes[id].claim = claim;

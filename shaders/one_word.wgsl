@@ -23,7 +23,7 @@ fn with_queen(used: Diagonals, row: u32, queen: u32) -> Diagonals {
 }
 
 // The low halves of a node's two sets of columns are all ones, so a frame is one vector.
-var<workgroup> frames: array<vec4<u32>, DEPTH * WORKGROUP_SIZE>;
+var<workgroup> frames: array<vec4<u32>, FAST_HEIGHT>;
 
 fn store_frame(place: u32, node: Node) {
     let columns = (node.closed_columns & 0xffff0000u) | (node.spent >> 16u);

@@ -33,19 +33,21 @@ fn with_queen(used: Diagonals, row: u32, queen: u32) -> Diagonals {
     );
 }
 
-// Three arrays, because padding a frame to two vectors would leave room for an eighth fewer lanes.
-var<workgroup> frame_diagonals: array<vec4<u32>, DEPTH * WORKGROUP_SIZE>;
-var<workgroup> frame_columns: array<vec2<u32>, DEPTH * WORKGROUP_SIZE>;
-var<workgroup> frame_windows: array<u32, DEPTH * WORKGROUP_SIZE>;
+// An array for each word, so that one address serves them all and no padding takes room from lanes.
+// In this order AMD's compiler moves the fewest registers.
+var<workgroup> frames: array<array<u32, FAST_HEIGHT>, 7>;
 
 fn store_frame(place: u32, node: Node) {
-    let used = node.diagonals;
-    frame_diagonals[place] = vec4(used.differences_low, used.differences_high, used.sums_low, used.sums_high);
-    frame_columns[place] = vec2(node.closed_columns, node.spent);
-    frame_windows[place] = node.window;
+    frames[6][place] = node.diagonals.differences_low;
+    frames[0][place] = node.diagonals.differences_high;
+    frames[1][place] = node.diagonals.sums_low;
+    frames[2][place] = node.diagonals.sums_high;
+    frames[3][place] = node.closed_columns;
+    frames[4][place] = node.window;
+    frames[5][place] = node.spent;
 }
 
 fn load_frame(place: u32) -> Node {
-    let columns = frame_columns[place];
-    return Node(unpack_diagonals(frame_diagonals[place]), columns.x, frame_windows[place], columns.y);
+    let diagonals = Diagonals(frames[6][place], frames[0][place], frames[1][place], frames[2][place]);
+    return Node(diagonals, frames[3][place], frames[4][place], frames[5][place]);
 }

@@ -24,6 +24,8 @@ pub enum FaultKind {
     Miscount,
     /// Carry chain's lanes drop their items between dispatches.
     Forgetful,
+    /// Carry chain finds a solution whenever the fast part of a stack overflows, which shows that one does.
+    Overflow,
     /// The bulk methods' pipelines of one depth count each leaf twice. Its number is that depth.
     Deep,
     /// An allocation that may fail does. Its number counts those, and not dispatches.
@@ -46,9 +48,14 @@ impl Fault {
     pub(super) fn strike(gpu: &Gpu, number: u32, dropped: u32, copied: u64) -> (u32, u64) {
         let due = gpu.fault.filter(|fault| fault.turns().contains(&number));
         match due.map(|fault| fault.kind) {
-            None | Some(FaultKind::Miscount | FaultKind::Forgetful | FaultKind::Deep | FaultKind::NoMemory) => {
-                (dropped, copied)
-            }
+            None
+            | Some(
+                FaultKind::Miscount
+                | FaultKind::Forgetful
+                | FaultKind::Deep
+                | FaultKind::Overflow
+                | FaultKind::NoMemory,
+            ) => (dropped, copied),
             Some(FaultKind::Nothing) => (u32::MAX, copied),
             Some(FaultKind::Short) => (1, copied),
             Some(FaultKind::Stale) => (dropped, 0),
@@ -72,6 +79,7 @@ impl Fault {
                 "fn report_add_wide(index: u32, right: u32) { let value = right + min(right, 1u);",
             ),
             Some(FaultKind::Forgetful) => ("lanes[id].status = status;", "lanes[id].status = status % SEARCHING;"),
+            Some(FaultKind::Overflow) => ("fast_bottom += WORKGROUP_SIZE;", "fast_bottom += WORKGROUP_SIZE; found++;"),
             Some(FaultKind::Deep) if fault.is_some_and(|fault| fault.is_aimed_at(source)) => (
                 "on_leaf(stages[0].cell | take_lowest(0u));",
                 "let cell = stages[0].cell | take_lowest(0u); on_leaf(cell); on_leaf(cell);",
@@ -105,6 +113,7 @@ impl FromStr for Fault {
             "lost" => FaultKind::Lost,
             "miscount" => FaultKind::Miscount,
             "forgetful" => FaultKind::Forgetful,
+            "overflow" => FaultKind::Overflow,
             "deep" => FaultKind::Deep,
             "no-memory" => FaultKind::NoMemory,
             _ => return Err(unknown()),

@@ -12,11 +12,11 @@ use crate::seam::settings::GpuSettings;
 use crate::seam::signature;
 use crate::simd::InstructionSet;
 
-fn size(n: u32) -> Size {
+pub(super) fn size(n: u32) -> Size {
     Size::new(n).unwrap()
 }
 
-fn total(method: &CarryChain, engine: &mut BoxedEngine<CarryChain>) -> u128 {
+pub(super) fn total(method: &CarryChain, engine: &mut BoxedEngine<CarryChain>) -> u128 {
     let units: Vec<_> = (0..method.unit_count()).map(|unit| method.unit(unit)).collect();
     solve_all(engine.as_mut(), &units, &|| false).unwrap().iter().sum()
 }
@@ -26,12 +26,12 @@ fn cpu_engines(method: &CarryChain) -> Vec<BoxedEngine<'_, CarryChain>> {
     InstructionSet::available().map(engine).collect()
 }
 
-fn gpu_engine(method: &CarryChain, gpu: GpuSettings) -> Option<BoxedEngine<'_, CarryChain>> {
+pub(super) fn gpu_engine(method: &CarryChain, gpu: GpuSettings) -> Option<BoxedEngine<'_, CarryChain>> {
     Some(pollster::block_on(method.gpu_engine(&adapter()?, &Settings { gpu, ..Settings::default() })).unwrap())
 }
 
 /// Queens on random squares of random rows, so that the open lines can be anywhere.
-fn random_item(size: Size, rows_left: u32, rng: &mut Rng) -> Item {
+pub(super) fn random_item(size: Size, rows_left: u32, rng: &mut Rng) -> Item {
     let mut position = Position::empty(size);
     while position.rows_left() > rows_left {
         let row = rng.choice(members(position.open_rows).collect::<Vec<_>>()).unwrap();
@@ -116,46 +116,6 @@ fn all_engines_match_the_reference_on_probes_of_rings() {
         }
         assert_eq!(method.parse_piece(&probes[0].to_string()).unwrap().to_string(), probes[0].to_string());
     }
-}
-
-#[test]
-fn tuning_never_changes_the_count() {
-    let method = CarryChain::new(size(11));
-    for (step_budget, workgroup_size, lanes) in [(1, 64, 256), (3, 32, 32), (50, 7, 20), (9_000, 128, 4096)] {
-        for shader_checks in [false, true] {
-            let mut settings = GpuSettings { shader_checks, step_budget: Some(step_budget), ..Default::default() };
-            (settings.workgroup_size, settings.lanes) = (Some(workgroup_size), Some(lanes));
-            let Some(mut engine) = gpu_engine(&method, settings) else { return };
-            assert_eq!(total(&method, &mut engine), 2680, "{:?}", engine.tuning());
-        }
-    }
-}
-
-#[test]
-fn more_open_jobs_than_report_slots_all_finish() {
-    let method = CarryChain::new(size(13));
-    // Single steps keep items open, so that the slots run out.
-    let settings = GpuSettings { lanes: Some(1 << 17), step_budget: Some(1), ..Default::default() };
-    let Some(mut engine) = gpu_engine(&method, settings) else { return };
-    let probes = method.all_probes().unwrap();
-    let subtotals = solve_all(engine.as_mut(), &[&probes[..]; 3].concat(), &|| false).unwrap();
-    assert_eq!(subtotals.iter().sum::<u128>(), 3 * 73_712);
-}
-
-#[cfg(feature = "faults")]
-#[test]
-fn an_allocation_that_fails_costs_lanes_or_room_but_no_solution() {
-    let method = CarryChain::new(size(13));
-    // The first is for the lanes, and the next for a larger inbox.
-    for (fault, lanes) in [("no-memory@0", "4096"), ("no-memory@1", "8192"), ("no-memory@2", "8192")] {
-        let settings = GpuSettings { fault: Some(fault.into()), lanes: Some(8192), ..Default::default() };
-        let Some(mut engine) = gpu_engine(&method, settings) else { return };
-        assert_eq!(engine.tuning()["lanes"], lanes, "{fault}");
-        assert_eq!(total(&method, &mut engine), 73_712, "{fault}");
-    }
-    let gpu = GpuSettings { fault: Some("no-memory".into()), ..Default::default() };
-    let opened = pollster::block_on(method.gpu_engine(&adapter().unwrap(), &Settings { gpu, ..Settings::default() }));
-    assert!(opened.is_err_and(|error| error.to_string().contains("too little free memory")));
 }
 
 #[test]

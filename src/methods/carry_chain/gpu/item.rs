@@ -6,7 +6,7 @@ use crate::methods::carry_chain::layout::Layout;
 /// The rows that a node holds: the one being filled, and the five that the shader scans.
 const WINDOW_ROWS: usize = 6;
 const ROW_BITS: usize = 5;
-/// Where the shader's cursor points when the last row enters.
+/// Where the item's last row waits. `shaders/carry_chain_window.wgsl` has a table of all the places.
 const FIRST_LATER_BIT: usize = 2;
 
 /// Twin of `PackedItem` in `shaders/carry_chain.wgsl`.
@@ -15,9 +15,9 @@ const FIRST_LATER_BIT: usize = 2;
 pub struct PackedItem {
     pub diagonals: [u32; 4],
     pub closed_columns: u32,
-    /// The first six rows, the first in the lowest bits.
+    /// The first six rows, five bits each, the first in the lowest.
     pub window: u32,
-    /// The other rows, each where the shader's cursor points when that row enters the window.
+    /// The other rows, five bits each, from the last at bit 2 upwards.
     pub later_rows: u32,
     /// Bits 0 to 9 continue `later_rows`, 12 to 15 are the weight, and 16 to 31 the report slot.
     pub tag: u32,
@@ -26,6 +26,7 @@ pub struct PackedItem {
 impl PackedItem {
     /// Takes 1 to 14 open rows. `None` if one of them has no free square, and so no completion.
     pub fn new(size: Size, layout: Layout, position: &Position, weight: u32) -> Option<Self> {
+        // A key is a row's looseness, and then the row in the low five bits.
         let mut keys = [i16::MAX; 16];
         let count = position.rows_left() as usize;
         for (key, row) in keys.iter_mut().zip(members(position.open_rows)) {

@@ -7,6 +7,8 @@ mod item;
 mod producer;
 mod shader;
 mod slots;
+#[cfg(test)]
+mod tests;
 
 use std::iter;
 use std::sync::Arc;
@@ -81,6 +83,7 @@ struct LaneFeeder {
     /// Each submission notes how many lanes it ran.
     dispatcher: Dispatcher<u32>,
     inbox: Inbox,
+    most_slots: usize,
     lanes: Lanes,
     /// What each lane keeps from one dispatch to the next.
     saved_lanes: wgpu::Buffer,
@@ -100,7 +103,7 @@ impl LaneFeeder {
         let (count, saved_lanes) = gpu.first_that_fits(counts, |&count| saved_lanes(&gpu, &shape, count)).await?;
         let lanes = Lanes::new(count, shape.most_lanes, AMPLE_BUDGET);
 
-        let mut feeder = Self { gpu, shape, kernel, dispatcher, inbox, lanes, saved_lanes };
+        let mut feeder = Self { gpu, shape, kernel, dispatcher, inbox, most_slots: Slots::MOST, lanes, saved_lanes };
         // Some drivers finish compiling only at the first dispatch, so make one that finds no item.
         feeder.submit(Slots::MOST_REPORT_WORDS, true).await?;
         feeder.dispatcher.discard().await?;
@@ -110,7 +113,7 @@ impl LaneFeeder {
     async fn drive(&mut self, feed: &dyn Feed<Piece>, mut batches: Batches<'_, ItemProducer>) -> Result<(), Failure> {
         self.dispatcher.discard().await?;
         self.inbox.empty(&self.gpu)?;
-        let mut slots = Slots::new(feed);
+        let mut slots = Slots::new(feed, self.most_slots);
         let (mut more_batches, mut is_first, mut idle_reports) = (true, true, 0);
         while !feed.stopped() && (more_batches || !slots.is_empty()) {
             more_batches = more_batches && self.fill(&mut batches, &mut slots).await?;

@@ -12,13 +12,15 @@ pub const STEPS: usize = 1;
 pub const FIRST_SLOT: usize = 3;
 pub const SLOT_WORDS: usize = 3;
 
+/// Stack frames in workgroup memory. A power of two makes wrapping cheap; with 4, forty times as many would have to move.
+const FAST_FRAMES: u32 = 8;
 /// Several times what the largest cards run at once, and what the report slots can keep busy.
 const MOST_LANES: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     layout: Layout,
-    /// Stack frames. A node with one open row has one candidate at most, so it is never pushed.
+    /// Stack frames, fast and slow. A node with one open row has one candidate at most, so it is never pushed.
     depth: u32,
     pub workgroup_size: u32,
     /// As far as the lanes may grow.
@@ -30,7 +32,7 @@ impl Shape {
         let depth = method.kernel_rows() - 1;
         let mut shape = Self { layout: method.layout, depth, workgroup_size: 0, most_lanes: 0 };
 
-        let widest = (limits.max_compute_workgroup_storage_size / (depth * shape.frame_bytes()))
+        let widest = (limits.max_compute_workgroup_storage_size / (FAST_FRAMES * shape.frame_bytes()))
             .min(limits.max_compute_invocations_per_workgroup)
             .min(limits.max_compute_workgroup_size_x);
         // Lanes share nothing, so the smallest group that fills a wave packs workgroup memory best.
@@ -66,9 +68,11 @@ impl Shape {
             Layout::OneWord { .. } => include_str!("../../../../shaders/one_word.wgsl"),
             Layout::TwoWords => include_str!("../../../../shaders/two_words.wgsl"),
         };
+        let window = include_str!("../../../../shaders/carry_chain_window.wgsl");
         let search = include_str!("../../../../shaders/carry_chain.wgsl");
         with_prelude(&format!(
-            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\n{diagonals}\n{search}"
+            "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\nconst FAST_FRAMES = {FAST_FRAMES}u;\n\
+             {diagonals}\n{window}\n{search}"
         ))
     }
 }
@@ -101,7 +105,7 @@ mod tests {
                 let shape = Shape::new(&method, &limits, &GpuSettings::default()).unwrap();
                 let source = shape.source();
                 if sources.insert(source.clone()) {
-                    assert_eq!(workgroup_bytes(&source), shape.workgroup_size * shape.depth * shape.frame_bytes());
+                    assert_eq!(workgroup_bytes(&source), shape.workgroup_size * FAST_FRAMES * shape.frame_bytes());
                     assert!(workgroup_bytes(&source) <= limits.max_compute_workgroup_storage_size);
                     assert_eq!(layout(&source, "Lane").0 as u64, shape.lane_bytes());
                     assert_same_layout!(&source, PackedItem { diagonals, closed_columns, window, later_rows, tag });

@@ -8,10 +8,6 @@ use crate::gpu::{Failure, Report};
 use crate::methods::carry_chain::Piece;
 use crate::seam::{Feed, JobId};
 
-/// Batches on the GPU at once: all that an item's tag can name. One long item keeps its batch open, so half a million
-/// lanes need some 30,000.
-const SLOTS: u32 = 1 << 16;
-
 struct OpenBatch {
     slot: u16,
     job_id: JobId,
@@ -29,6 +25,7 @@ struct OpenJob {
 
 pub struct Slots<'f> {
     feed: &'f dyn Feed<Piece>,
+    most: usize,
     /// Slots from this one on were never used, and need not be read back.
     first_unused: u32,
     /// Used ones that are free again.
@@ -38,14 +35,17 @@ pub struct Slots<'f> {
 }
 
 impl<'f> Slots<'f> {
-    pub const MOST_REPORT_WORDS: usize = FIRST_SLOT + SLOT_WORDS * SLOTS as usize;
+    /// Batches on the GPU at once: all that an item's tag can name. One long item keeps its batch open, so half a
+    /// million lanes need some 30,000.
+    pub const MOST: usize = 1 << 16;
+    pub const MOST_REPORT_WORDS: usize = FIRST_SLOT + SLOT_WORDS * Self::MOST;
 
-    pub fn new(feed: &'f dyn Feed<Piece>) -> Self {
-        Self { feed, first_unused: 0, free: Vec::new(), batches: Vec::new(), jobs: HashMap::new() }
+    pub fn new(feed: &'f dyn Feed<Piece>, most: usize) -> Self {
+        Self { feed, most, first_unused: 0, free: Vec::new(), batches: Vec::new(), jobs: HashMap::new() }
     }
 
     pub fn has_room(&self) -> bool {
-        self.batches.len() < SLOTS as usize
+        self.batches.len() < self.most
     }
 
     /// The words of a report that the batches so far can add to.
