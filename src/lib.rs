@@ -9,7 +9,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Count, with checkpoints, shards and several devices | [`Counter`] |
-//! | Find devices | [`Target::find`], [`adapters`] |
+//! | Find devices | [`Target::find`], [`adapters`], [`obstacles`] |
 //! | Check, score or time a device | [`Verifier`], [`Benchmark`], [`Estimator`] |
 //! | Read, combine or recompute checkpoints | [`Checkpoint`], [`Merged`], [`Campaign`], [`Auditor`], [`ChunkSums`] |
 //! | List or check the boards themselves | [`Solutions`], [`check`] |
@@ -40,8 +40,8 @@ mod tasks;
 
 pub use board::published::Published;
 pub use board::{Flaw, Solution, Solutions, Square, check};
-pub use error::{Ability, Breakdown, Discrepancy, Error, Mismatch, Refusal, Result};
-pub use gpu::{Adapter, AdapterKind, Backend, adapters};
+pub use error::{Ability, Breakdown, CardMaker, Discrepancy, Error, Mismatch, Obstacle, Refusal, Result};
+pub use gpu::{Adapter, AdapterKind, Backend, adapters, obstacles};
 pub use methods::MethodKind as Method;
 pub use plan::{Effort, NumberList, Plan, Shard, Summary};
 pub use seam::settings::{GpuSettings, Settings};

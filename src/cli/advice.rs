@@ -2,6 +2,8 @@
 
 use nqueens::{Breakdown, Discrepancy, Error, Mismatch, Note, Refusal};
 
+use super::gpu_advice::with_cures;
+
 pub fn explain(error: &Error) -> String {
     match error {
         Error::Refused(refusal) => explain_refusal(refusal),
@@ -32,8 +34,10 @@ fn explain_refusal(refusal: &Refusal) -> String {
 
 fn explain_breakdown(breakdown: &Breakdown) -> String {
     let cure = match breakdown {
-        Breakdown::NoAdapter { .. } => "install a Vulkan, Metal or DX12 driver, or use --device cpu",
-        Breakdown::NoSuchDevice(_) => "`nqueens devices` lists those that there are",
+        Breakdown::NoAdapter { obstacles, .. } => {
+            return with_cures(&format!("{breakdown}; --device cpu works without one"), obstacles);
+        }
+        Breakdown::NoSuchDevice(_) => "`nqueens devices` lists those that there are, and says why a card is missing",
         Breakdown::MissingInstructions { best, .. } => &format!("leave --simd out, or give {best}"),
         Breakdown::LostWork { budget_is_forced: true, .. } => "lower --step-budget or leave it out",
         Breakdown::LostWork { .. } => "try a small --step-budget, another driver, or --device cpu",

@@ -1,28 +1,42 @@
 //! `nqueens devices`
 
-use nqueens::{Result, adapters};
+use nqueens::{Obstacle, Result, adapters, obstacles};
 use serde_json::json;
 
+use super::gpu_advice::{WgpuLog, with_cures};
 use super::options::{BackendOption, TableOrJson};
 use super::table::Align::{Left, Right};
 use super::table::Table;
 use super::{Exit, output};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nqueens devices --format json")]
+#[command(after_help = "Examples:\n  nqueens devices --format json\n  nqueens devices --verbose")]
 pub struct Args {
     #[command(flatten)]
     api: BackendOption,
     /// How to print the list; JSON is one object a line
     #[arg(long, value_enum, default_value = "table")]
     format: TableOrJson,
+    /// Also say why there is no hardware GPU, and what wgpu skipped
+    #[arg(long)]
+    verbose: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    if args.verbose {
+        WgpuLog::show();
+    }
     let adapters = adapters(args.api.backend)?;
-    if adapters.is_empty() {
-        output::note("no GPU adapter was found; --device cpu works without one");
-    } else if args.format == TableOrJson::Json {
+    let obstacles = obstacles(args.api.backend, &adapters);
+    let headline = match adapters.first() {
+        None => "no GPU adapter was found; --device cpu works without one",
+        Some(best) if best.is_hardware() => "a graphics card is missing from the list",
+        Some(_) => "no hardware GPU was found",
+    };
+    if obstacles.iter().any(|obstacle| args.verbose || *obstacle != Obstacle::NoCard) {
+        output::note(with_cures(headline, &obstacles));
+    }
+    if args.format == TableOrJson::Json {
         for adapter in adapters {
             output::print_line(json!({
                 "index": adapter.index,
@@ -33,7 +47,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 "pci_address": adapter.pci_address,
             }))?;
         }
-    } else {
+    } else if !adapters.is_empty() {
         // The driver gets a line of its own, to fit 80 columns.
         let rows = adapters.into_iter().flat_map(|adapter| {
             let (index, backend, kind) =

@@ -14,6 +14,7 @@ mod distrust;
 mod estimate;
 mod evidence;
 mod gate;
+mod gpu_advice;
 mod list;
 mod merge;
 mod options;

@@ -10,6 +10,7 @@ use nqueens::{
     Backend, Device, Error, GpuSettings, InstructionSet, MAX_N, Method, NumberList, Result, Settings, Target,
 };
 
+use super::gpu_advice::with_cures;
 use super::output;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -122,10 +123,9 @@ impl DeviceOptions {
 
     /// The devices named, with a note if `auto` had to settle for the CPU.
     pub fn targets(&self, is_quiet: bool) -> Result<Vec<Target>> {
-        let targets = self.find(&self.devices)?;
-        let has_hardware = targets.iter().filter_map(Target::adapter).any(|adapter| adapter.is_hardware());
-        if self.devices.contains(&Device::Auto) && !has_hardware && !is_quiet {
-            output::note("no hardware GPU was found, so this runs on the CPU");
+        let (targets, obstacles) = Target::find_with_obstacles(&self.devices, self.api.backend)?;
+        if !obstacles.is_empty() && !is_quiet {
+            output::note(with_cures("no hardware GPU was found, so this runs on the CPU", &obstacles));
         }
         Ok(targets)
     }

@@ -1,5 +1,7 @@
 //! Devices that are not there, or that cannot go on.
 
+use super::Obstacle;
+
 /// Why a device could not do the work.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -10,6 +12,8 @@ pub enum Breakdown {
     NoAdapter {
         /// Whether a software adapter would not have done.
         hardware_only: bool,
+        /// Why there is none. There is at least one.
+        obstacles: Vec<Obstacle>,
     },
     /// No adapter goes by this name, index or address.
     #[error("there is no device '{0}'")]

@@ -2,6 +2,7 @@
 
 mod breakdown;
 mod discrepancy;
+mod obstacle;
 mod refusal;
 
 use std::io;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use breakdown::Breakdown;
 pub use discrepancy::{Discrepancy, Mismatch};
+pub use obstacle::{CardMaker, Obstacle};
 pub use refusal::{Ability, Refusal};
 
 /// Why a request could not be answered.

@@ -4,7 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::context::one_at_a_time;
-use crate::error::{Error, Result};
+use crate::error::{CardMaker, Error, Result};
+
+/// By their PCI vendor IDs.
+pub(super) const MAKERS: [(u32, CardMaker); 3] =
+    [(0x10de, CardMaker::Nvidia), (0x1002, CardMaker::Amd), (0x8086, CardMaker::Intel)];
+
+pub(super) fn maker_with_id(vendor: u32) -> Option<CardMaker> {
+    MAKERS.into_iter().find(|&(id, _)| id == vendor).map(|(_, maker)| maker)
+}
 
 /// A graphics API that can run the shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +27,24 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// Vulkan comes before DX12, where a plain executable gets the old and slow FXC compiler.
+    /// Vulkan comes before DX12, where we use the old and slow FXC compiler.
     const BY_PREFERENCE: [Self; 3] = [Self::Vulkan, Self::Metal, Self::Dx12];
 
+    /// Whether this operating system has it at all.
+    pub(super) fn is_native(self) -> bool {
+        wgpu::Instance::enabled_backend_features().contains(self.flag())
+    }
+
+    fn flag(self) -> wgpu::Backends {
+        match self {
+            Self::Vulkan => wgpu::Backends::VULKAN,
+            Self::Metal => wgpu::Backends::METAL,
+            Self::Dx12 => wgpu::Backends::DX12,
+        }
+    }
+
     /// The backend that `WGPU_BACKEND` names, if it is set.
-    fn from_env() -> Result<Option<Self>> {
+    pub(super) fn from_env() -> Result<Option<Self>> {
         match std::env::var("WGPU_BACKEND") {
             Ok(name) if !name.trim().is_empty() => {
                 name.parse().map(Some).map_err(|error| Error::Input(format!("WGPU_BACKEND: {error}")))
@@ -107,6 +128,10 @@ impl Adapter {
     pub fn is_hardware(&self) -> bool {
         self.kind != AdapterKind::Software
     }
+
+    pub(super) fn maker(&self) -> Option<CardMaker> {
+        maker_with_id(self.handle.get_info().vendor)
+    }
 }
 
 /// All adapters of one backend, best first: a card appears once per backend, and twin cards have
@@ -135,31 +160,51 @@ pub fn adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
 }
 
 pub(super) fn instance(backend: Backend) -> wgpu::Instance {
-    let backends = match backend {
-        Backend::Vulkan => wgpu::Backends::VULKAN,
-        Backend::Metal => wgpu::Backends::METAL,
-        Backend::Dx12 => wgpu::Backends::DX12,
-    };
-    let descriptor = wgpu::InstanceDescriptor {
-        backends,
+    let mut descriptor = wgpu::InstanceDescriptor {
+        backends: backend.flag(),
         // Data-center cards and older drivers often lack a conformance stamp; `verify` judges them.
         flags: wgpu::InstanceFlags::ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER.with_env(),
         ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
     };
+    // By default wgpu takes any `dxcompiler.dll` on the PATH, and an old one fails every compile.
+    descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc.with_env();
     one_at_a_time(|| wgpu::Instance::new(descriptor))
 }
 
 pub(super) async fn adapters_of(backend: Backend, instance: &wgpu::Instance) -> Vec<Adapter> {
     let handles = one_at_a_time(|| instance.enumerate_adapters(wgpu::Backends::all())).await;
-    let mut found: Vec<_> = handles.into_iter().map(|handle| describe(handle, backend)).collect();
+    let infos: Vec<_> = handles.iter().map(wgpu::Adapter::get_info).collect();
+    let mut found: Vec<_> =
+        each_card_once(&infos).into_iter().map(|at| describe(handles[at].clone(), backend)).collect();
     found.sort_by_key(|adapter| adapter.kind);
-    // Two Vulkan drivers for one card, such as RADV and AMDVLK, list it twice at one address.
-    let mut addresses = std::collections::HashSet::new();
-    found.retain(|adapter| adapter.pci_address.clone().is_none_or(|address| addresses.insert(address)));
     for (index, adapter) in found.iter_mut().enumerate() {
         adapter.index = index;
     }
     found
+}
+
+/// The places of the adapters to keep. Two Vulkan drivers for one card, such as RADV and AMDVLK, each list it.
+fn each_card_once(infos: &[wgpu::AdapterInfo]) -> Vec<usize> {
+    let is_same_card = |one: &wgpu::AdapterInfo, other: &wgpu::AdapterInfo| {
+        if one.backend != wgpu::Backend::Vulkan || one.device_type == wgpu::DeviceType::Cpu {
+            false
+        } else if one.device_pci_bus_id.is_empty() || other.device_pci_bus_id.is_empty() {
+            // Dozen gives no address, and wgpu blanks that of bus 0. One driver lists no card twice, so those are twins.
+            (one.vendor, one.device) == (other.vendor, other.device) && one.driver != other.driver
+        } else {
+            one.device_pci_bus_id == other.device_pci_bus_id
+        }
+    };
+    // Mesa's Dozen is Vulkan on top of DX12, and so the last resort.
+    let mut places: Vec<_> = (0..infos.len()).collect();
+    places.sort_by_key(|&place| infos[place].driver == "Dozen");
+    let mut kept: Vec<usize> = Vec::new();
+    for place in places {
+        if !kept.iter().any(|&earlier| is_same_card(&infos[earlier], &infos[place])) {
+            kept.push(place);
+        }
+    }
+    kept
 }
 
 fn describe(handle: wgpu::Adapter, backend: Backend) -> Adapter {
@@ -180,5 +225,28 @@ fn describe(handle: wgpu::Adapter, backend: Backend) -> Adapter {
         kind,
         pci_address: address_is_reliable.then_some(info.device_pci_bus_id),
         handle,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Which are kept of these adapters of one model, each given by its driver and its address.
+    fn kept(adapters: &[(&str, &str)]) -> Vec<usize> {
+        let info = |&(driver, address): &(&str, &str)| wgpu::AdapterInfo {
+            driver: driver.into(),
+            device_pci_bus_id: address.into(),
+            ..wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Vulkan)
+        };
+        each_card_once(&adapters.iter().map(info).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_card_with_two_drivers_is_listed_once_and_twins_twice() {
+        assert_eq!(kept(&[("radv", "03"), ("radv", "04"), ("AMD", "03"), ("AMD", "04")]), [0, 1]);
+        assert_eq!(kept(&[("radv", ""), ("AMD", "")]), [0], "on bus 0");
+        assert_eq!(kept(&[("Dozen", ""), ("Dozen", ""), ("NVIDIA", "01"), ("NVIDIA", "02")]), [2, 3]);
+        assert_eq!(kept(&[("Dozen", ""), ("Dozen", "")]), [0, 1]);
     }
 }

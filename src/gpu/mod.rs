@@ -8,10 +8,12 @@
 
 mod adapter;
 mod context;
+mod diagnosis;
 mod dispatcher;
 #[cfg(feature = "faults")]
 mod fault;
 mod lanes;
+mod linux;
 mod pacer;
 mod producers;
 mod receipt;
@@ -22,6 +24,7 @@ mod waiter;
 
 pub use adapter::{Adapter, AdapterKind, Backend, adapters};
 pub use context::{Gpu, Kernel, with_prelude};
+pub use diagnosis::obstacles;
 pub use dispatcher::{Dispatcher, Report};
 #[cfg(feature = "faults")]
 pub use fault::Fault;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::board::Size;
-use crate::error::{Breakdown, Error, Mismatch, Result};
+use crate::error::{Breakdown, Error, Mismatch, Obstacle, Result};
 use crate::gpu::{self, Adapter, Backend};
 use crate::methods::reference::ReferenceEngine;
 use crate::methods::{Engines, MethodKind};
@@ -81,9 +81,17 @@ pub enum Target {
 impl Target {
     /// What `devices` stand for here: each once, in the order named. `backend` is as for [`adapters`](gpu::adapters).
     pub fn find(devices: &[Device], backend: Option<Backend>) -> Result<Vec<Self>> {
+        Self::find_with_obstacles(devices, backend).map(|(targets, _)| targets)
+    }
+
+    /// Like [`Target::find`], and also says why, if [`Device::Auto`] had to settle for the CPU.
+    pub fn find_with_obstacles(devices: &[Device], backend: Option<Backend>) -> Result<(Vec<Self>, Vec<Obstacle>)> {
         // A CPU run must not depend on a GPU driver that loads.
         let needs_adapters = devices.iter().any(|device| !matches!(device, Device::Cpu | Device::Reference));
-        find_among(devices, &if needs_adapters { gpu::adapters(backend)? } else { Vec::new() })
+        let adapters = if needs_adapters { gpu::adapters(backend)? } else { Vec::new() };
+        let fell_back = devices.contains(&Device::Auto) && !adapters.iter().any(Adapter::is_hardware);
+        let obstacles = if fell_back { gpu::obstacles(backend, &adapters) } else { Vec::new() };
+        Ok((find_among(devices, backend, &adapters)?, obstacles))
     }
 
     /// `None` on the processor.
@@ -152,7 +160,7 @@ fn processor_name() -> &'static str {
     &NAME
 }
 
-fn find_among(devices: &[Device], adapters: &[Adapter]) -> Result<Vec<Target>> {
+fn find_among(devices: &[Device], backend: Option<Backend>, adapters: &[Adapter]) -> Result<Vec<Target>> {
     let hardware = || adapters.iter().filter(|adapter| adapter.is_hardware()).cloned().map(Target::Gpu);
     let mut targets: Vec<Target> = Vec::new();
     for device in devices {
@@ -163,10 +171,12 @@ fn find_among(devices: &[Device], adapters: &[Adapter]) -> Result<Vec<Target>> {
             Device::Gpu => adapters.iter().take(1).cloned().map(Target::Gpu).collect(),
             Device::Gpus => hardware().collect(),
             Device::All => hardware().chain([Target::Cpu]).collect(),
+            Device::Named(_) if adapters.is_empty() => Vec::new(),
             Device::Named(name) => vec![Target::Gpu(named(name, adapters)?.clone())],
         };
         if found.is_empty() {
-            return Err(Breakdown::NoAdapter { hardware_only: *device == Device::Gpus }.into());
+            let obstacles = gpu::obstacles(backend, adapters);
+            return Err(Breakdown::NoAdapter { hardware_only: *device == Device::Gpus, obstacles }.into());
         }
         for target in found {
             if !targets.iter().any(|earlier| earlier.device() == target.device()) {
@@ -237,7 +247,7 @@ mod tests {
                 .collect();
         let select = |words: &str| {
             let devices: Vec<Device> = words.split(',').map(|word| word.parse().unwrap()).collect();
-            find_among(&devices, &adapters)
+            find_among(&devices, None, &adapters)
                 .map(|found| found.iter().map(|target| target.device().to_string()).collect::<Vec<_>>())
         };
         assert_eq!(select("auto").unwrap(), ["0"]);

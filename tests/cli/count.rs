@@ -145,6 +145,33 @@ fn without_a_driver_only_a_named_gpu_fails() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_missing_loader_and_a_missing_driver_each_get_their_own_cure() {
+    // Only a machine that has an adapter is known to have a loader.
+    if skips_gpu() {
+        return;
+    }
+    let (scratch, libraries) = (Scratch::new(), tempfile::tempdir().unwrap());
+    // The dynamic linker gives up at the first file of that name.
+    std::fs::write(libraries.path().join("libvulkan.so.1"), "").unwrap();
+    for (arguments, code) in [("devices", 0), ("devices --verbose", 0), ("count 8", 0), ("verify 8 --device 0", 3)] {
+        let mut command = scratch.command(arguments);
+        command.env("LD_LIBRARY_PATH", libraries.path());
+        expect(command, "", code).complains("Vulkan loader").complains("libvulkan1");
+
+        let mut command = scratch.command(arguments);
+        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+        let printed = expect(command, "", code);
+        assert!(
+            !printed.complains("cure:  install ").complains("driver").err.contains("libvulkan1"),
+            "{}",
+            printed.err
+        );
+    }
+    run("devices --backend metal", 0).complains("no metal backend");
+}
+
+#[test]
 fn a_listed_adapter_can_be_named() {
     if skips_gpu() {
         return;
