@@ -10,7 +10,7 @@
 // each happens once in about 3,000 steps.
 //
 // The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and FAST_FRAMES, either
-// `one_word.wgsl` or `two_words.wgsl` for the diagonals and the frames, and `carry_chain_window.wgsl`.
+// `one_word.wgsl` or `two_words.wgsl` for Diagonals and Frame, and `carry_chain_window.wgsl`.
 // `control.argument` is the number of the next item that the host will upload.
 
 const ALL = 0xffffffffu;
@@ -55,8 +55,8 @@ struct Lane {
     later_rows: u32,
     tag: u32,
     depth: u32,
-    node: Node,
-    stack: array<Node, DEPTH>,
+    node: Frame,
+    stack: array<Frame, DEPTH>,
 }
 
 // Its length is a power of two.
@@ -101,15 +101,15 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
     var claim = lanes[id].claim;
     var later_rows = lanes[id].later_rows;
     var tag = lanes[id].tag;
-    var node = lanes[id].node;
+    var node = from_frame(lanes[id].node);
     // The frames from `bottom` up to `fast_bottom` are in `lanes`, and from there up to `top` they are fast.
     var top = bottom + lanes[id].depth * WORKGROUP_SIZE;
     var fast_bottom = top;
 
     var found = 0u;
     var items_taken = 0u;
-    // Queens placed, those that complete a board not counted.
-    var steps = control.step_budget;
+    // Queens placed. Those that complete a board are taken off again with `found`.
+    var steps = 0u;
     var passes_left = control.step_budget;
     while passes_left != 0u {
         if status != SEARCHING || (node.spent == ALL && top == bottom) {
@@ -125,7 +125,6 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
             // Signed, because both counters wrap.
             if bitcast<i32>(claim - control.argument) >= 0 {
                 status = WAITING;
-                steps -= passes_left;
                 break;
             }
             let item = inbox[claim & (arrayLength(&inbox) - 1u)];
@@ -140,7 +139,7 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
         } else if node.spent == ALL && top == fast_bottom {
             top -= WORKGROUP_SIZE;
             fast_bottom = top;
-            node = lanes[id].stack[slow_place(top)];
+            node = from_frame(lanes[id].stack[slow_place(top)]);
         } else if spent_after_next(node) != ALL && top == fast_bottom + FAST_HEIGHT {
             lanes[id].stack[slow_place(fast_bottom)] = load_frame(fast_place(fast_bottom));
             fast_bottom += WORKGROUP_SIZE;
@@ -152,24 +151,23 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
         for (var burst_left = burst; burst_left != 0u; burst_left--) {
             if node.spent == ALL {
                 if top == fast_bottom {
-                    steps -= burst_left;
                     break;
                 }
                 top -= WORKGROUP_SIZE;
-                node = load_frame(fast_place(top));
+                node = from_frame(load_frame(fast_place(top)));
             }
             let spent = spent_after_next(node);
             let queen = spent ^ node.spent;
             if spent != ALL {
                 if top == fast_limit {
-                    steps -= burst_left;
                     break;
                 }
-                store_frame(fast_place(top), Node(node.diagonals, node.closed_columns, node.window, spent));
+                store_frame(fast_place(top), to_frame(Node(node.diagonals, node.closed_columns, node.window, spent)));
                 top += WORKGROUP_SIZE;
             }
             node.closed_columns |= queen;
             node.diagonals = with_queen(node.diagonals, node.window, queen);
+            steps++;
             found += u32(node.closed_columns == ALL);
             node = choose_row(node, later_rows, tag);
         }
@@ -184,7 +182,7 @@ fn search(@builtin(global_invocation_id) global: vec3<u32>, @builtin(local_invoc
     lanes[id].later_rows = later_rows;
     lanes[id].tag = tag;
     lanes[id].depth = top / WORKGROUP_SIZE;
-    lanes[id].node = node;
+    lanes[id].node = to_frame(node);
 
     report_solutions(tag, found);
     report_add(ITEMS_TAKEN, items_taken);

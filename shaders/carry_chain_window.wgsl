@@ -58,11 +58,6 @@ fn rank(blocked: u32, field: u32, cursor: u32) -> u32 {
     return ((countOneBits(blocked) + reached) << 8u) + constant;
 }
 
-// The bits of `other` where `mask` is set, and those of `word` elsewhere.
-fn blend(word: u32, other: u32, mask: u32) -> u32 {
-    return word ^ (mask & (word ^ other));
-}
-
 // Takes a node whose row has just got its queen, and returns it ready to fill the next: the best
 // candidate is in field 0, and `spent` has that row's blocked squares, or all if the node is a dead end.
 //
@@ -89,8 +84,10 @@ fn choose_row(parent: Node, later_rows: u32, tag: u32) -> Node {
     );
 
     let first_bit = best & 31u;
+    // The chosen row, and the fields above it.
     let row = node.window >> first_bit;
-    let closed_up = blend(node.window, node.window >> ROW_BITS, ALL << first_bit);
+    // Takes all of those out of the window, and puts back the ones above, a field lower.
+    let closed_up = node.window + (((row >> ROW_BITS) - row) << first_bit);
     // An item has rows in its tag only if it can have 13 or more, which spares smaller boards the test.
     let waiting = select(later_rows, tag, DEPTH >= 12u && cursor >= cursor_at(12u));
     let entering = extractBits(waiting >> (cursor & 31u), 0u, ROW_BITS);

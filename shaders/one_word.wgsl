@@ -22,15 +22,25 @@ fn with_queen(used: Diagonals, row: u32, queen: u32) -> Diagonals {
     return Diagonals(used.differences | (low << ((row ^ 15u) & 31u)), used.sums | (low << (row & 31u)));
 }
 
-// The low halves of a node's two sets of columns are all ones, so a frame is one vector.
-var<workgroup> frames: array<vec4<u32>, FAST_HEIGHT>;
+// A node as a stack keeps it. The low halves of its two sets of columns are all ones, so their
+// high halves share the last word: the closed columns in bits 31-16, and the spent squares in 15-0.
+alias Frame = vec4<u32>;
 
-fn store_frame(place: u32, node: Node) {
+fn to_frame(node: Node) -> Frame {
     let columns = (node.closed_columns & 0xffff0000u) | (node.spent >> 16u);
-    frames[place] = vec4(node.diagonals.differences, node.diagonals.sums, node.window, columns);
+    return Frame(node.diagonals.differences, node.diagonals.sums, node.window, columns);
 }
 
-fn load_frame(place: u32) -> Node {
-    let frame = frames[place];
+fn from_frame(frame: Frame) -> Node {
     return Node(Diagonals(frame.x, frame.y), frame.w | 0xffffu, frame.z, (frame.w << 16u) | 0xffffu);
+}
+
+var<workgroup> frames: array<Frame, FAST_HEIGHT>;
+
+fn store_frame(place: u32, frame: Frame) {
+    frames[place] = frame;
+}
+
+fn load_frame(place: u32) -> Frame {
+    return frames[place];
 }

@@ -33,21 +33,34 @@ fn with_queen(used: Diagonals, row: u32, queen: u32) -> Diagonals {
     );
 }
 
-// An array for each word, so that one address serves them all and no padding takes room from lanes.
-// In this order AMD's compiler moves the fewest registers.
-var<workgroup> frames: array<array<u32, FAST_HEIGHT>, 7>;
-
-fn store_frame(place: u32, node: Node) {
-    frames[6][place] = node.diagonals.differences_low;
-    frames[0][place] = node.diagonals.differences_high;
-    frames[1][place] = node.diagonals.sums_low;
-    frames[2][place] = node.diagonals.sums_high;
-    frames[3][place] = node.closed_columns;
-    frames[4][place] = node.window;
-    frames[5][place] = node.spent;
+// A node as a stack keeps it.
+struct Frame {
+    diagonals: vec4<u32>,
+    // The closed columns, the window and the spent squares.
+    rest: vec3<u32>,
 }
 
-fn load_frame(place: u32) -> Node {
-    let diagonals = Diagonals(frames[6][place], frames[0][place], frames[1][place], frames[2][place]);
-    return Node(diagonals, frames[3][place], frames[4][place], frames[5][place]);
+fn to_frame(node: Node) -> Frame {
+    let used = node.diagonals;
+    let diagonals = vec4(used.differences_low, used.differences_high, used.sums_low, used.sums_high);
+    return Frame(diagonals, vec3(node.closed_columns, node.window, node.spent));
+}
+
+fn from_frame(frame: Frame) -> Node {
+    return Node(unpack_diagonals(frame.diagonals), frame.rest.x, frame.rest.y, frame.rest.z);
+}
+
+// Three arrays, because one of frames would pad each to eight words, and leave room for fewer lanes.
+var<workgroup> frame_diagonals: array<vec4<u32>, FAST_HEIGHT>;
+var<workgroup> frame_columns_and_windows: array<vec2<u32>, FAST_HEIGHT>;
+var<workgroup> frame_spent_squares: array<u32, FAST_HEIGHT>;
+
+fn store_frame(place: u32, frame: Frame) {
+    frame_diagonals[place] = frame.diagonals;
+    frame_columns_and_windows[place] = frame.rest.xy;
+    frame_spent_squares[place] = frame.rest.z;
+}
+
+fn load_frame(place: u32) -> Frame {
+    return Frame(frame_diagonals[place], vec3(frame_columns_and_windows[place], frame_spent_squares[place]));
 }

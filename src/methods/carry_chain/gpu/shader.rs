@@ -58,8 +58,8 @@ impl Shape {
 
     /// The size of `Lane` in the shader.
     pub fn lane_bytes(&self) -> u64 {
-        let node_bytes = if self.layout == Layout::TwoWords { 28 } else { 20 };
-        u64::from(20 + (1 + self.depth) * node_bytes)
+        // Five words and then the frames, all padded to whole vectors.
+        u64::from(32 + (1 + self.depth) * self.frame_bytes().next_multiple_of(16))
     }
 
     pub fn source(&self) -> String {
