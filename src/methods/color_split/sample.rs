@@ -24,7 +24,8 @@ pub fn draw(size: Size, units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stra
     let sets = class_sizes(size).sum::<u64>();
     let wanted = fraction * sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
     let draws = (wanted.round() as u64).clamp(1, sets);
-    let building_share = 1.0 / (2 * cached_row_sets(size)).min(16) as f64;
+    // A unit of g by g row sets builds the families of g lone ones. Smaller boards find many of those in the cache.
+    let building_share = if size.get() < 26 { 1.0 / 16.0 } else { 1.0 / 8.0 };
     let mut strata: Vec<Stratum<Piece>> = Vec::new();
     for draw in 0..draws {
         // Classes differ the most, so each draw keeps to its own stretch of them.
@@ -99,7 +100,7 @@ fn random_part(row_set: RowSet, wanted: f64, rng: &mut Rng) -> (Piece, [f64; 2])
     (piece, [0, 1].map(|axis| sets[axis].len() as f64 / axes[axis].reach(row_set).len as f64))
 }
 
-/// About how many unrelated row sets have their families in the default memory at once.
+/// About how many unrelated row sets have their families in 2 GB at once.
 fn cached_row_sets(size: Size) -> usize {
     1 << 28u32.saturating_sub(size.get()).min(6)
 }

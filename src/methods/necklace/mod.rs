@@ -60,7 +60,7 @@ impl Method for Necklaces {
     }
 
     fn cost(&self, unit: u32) -> f64 {
-        self.units.cost(unit)
+        self.units.costs()[unit as usize]
     }
 
     fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {

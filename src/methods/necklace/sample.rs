@@ -19,14 +19,14 @@ const LARGEST_PART: f64 = 0.4;
 const TURNS_BEFORE_NECKLACES: u32 = 4;
 
 pub fn draw(units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-    let costs: Vec<f64> = (0..units.count()).map(|unit| units.cost(unit)).collect();
+    let costs = units.costs();
     let total: f64 = costs.iter().sum();
     // That of the unit in which a random moment of the count falls.
     let usual_cost = costs.iter().map(|cost| cost * cost).sum::<f64>() / total;
     if fraction >= 1.0 || fraction * total >= LARGEST_PART * usual_cost {
         let drawn = (fraction * total / usual_cost).max(1.0);
         let chance = |cost: f64| if fraction >= 1.0 { 1.0 } else { drawn * cost / total };
-        return whole_units(units, costs.into_iter().map(chance), rng);
+        return whole_units(units, costs.iter().copied().map(chance), rng);
     }
     let mut moment = rng.f64() * total;
     let unit = costs.iter().position(|cost| {

@@ -3,6 +3,8 @@
 //! A unit is a tile with one band of odd columns. A shard gets single units, so each has to pay for its own
 //! families: it holds every necklace that shares them, and is cut only by columns.
 
+use std::sync::OnceLock;
+
 use super::bracelets::{Band, Bracelets, nth_part};
 use super::piece::{Piece, Rows};
 use super::tile::Tile;
@@ -20,8 +22,7 @@ const TILES_TRIED: usize = 32;
 pub struct Units {
     size: Size,
     units: Vec<Unit>,
-    /// By class: the cost of one cell of one row set.
-    cell_costs: Vec<f64>,
+    costs: OnceLock<Vec<f64>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,7 @@ impl Units {
                 }
             }
         }
-        Self { size, units, cell_costs: (0..=size.get() / 4).map(|class| cell_cost(size, class)).collect() }
+        Self { size, units, costs: OnceLock::new() }
     }
 
     pub fn size(&self) -> Size {
@@ -66,11 +67,20 @@ impl Units {
         self.units.partition_point(|unit| u32::from(unit.class) > class) as u32
     }
 
-    /// Roughly its running time, in no particular measure.
-    pub fn cost(&self, unit: u32) -> f64 {
-        let (tile, bands) = self.tile_and_bands(unit);
-        let [height, width] = bands.map(|band| Bracelets::of(self.size, tile.class).strands(band).len());
-        (tile.row_sets(self.size) * height) as f64 * width as f64 * self.cell_costs[tile.class as usize]
+    /// Roughly the running time of each unit, in no particular measure.
+    pub fn costs(&self) -> &[f64] {
+        self.costs.get_or_init(|| {
+            let table_costs: Vec<f64> = (0..=self.size.get() / 4).map(|class| table_cost(self.size, class)).collect();
+            let cost = |unit| {
+                let (tile, bands) = self.tile_and_bands(unit);
+                let bracelets = Bracelets::of(self.size, tile.class);
+                let all = bracelets.strands(0..bracelets.count()).len() as f64;
+                let [height, width] = bands.map(|band| bracelets.strands(band).len() as f64 / all);
+                // A join gains from a larger sliced family, whose clusters share more.
+                tile.row_sets(self.size) as f64 * height.sqrt() * width * table_costs[tile.class as usize]
+            };
+            (0..self.count()).map(cost).collect()
+        })
     }
 
     fn tile_and_bands(&self, unit: u32) -> (Tile, [Band; 2]) {
@@ -83,8 +93,9 @@ impl Units {
     }
 }
 
-/// A whole table costs about the same in every class, unless the spread bound rules it out.
-fn cell_cost(size: Size, class: u32) -> f64 {
+/// The cost of a turn with all of its cells. It is up to three times as high where black has most of the queens,
+/// unless the spread bound rules the turn out.
+fn table_cost(size: Size, class: u32) -> f64 {
     let bracelets = Bracelets::of(size, class);
     let count = bracelets.count();
     let ranks = (0..TILES_TRIED).map(|index| index * count / TILES_TRIED);
@@ -92,5 +103,6 @@ fn cell_cost(size: Size, class: u32) -> f64 {
     let turns = necklaces.flat_map(|necklace| (0..size.get()).map(move |turn| necklace.may_have_solutions(turn)));
     let searched =
         turns.filter(|&is_searched| is_searched).count() as f64 / (TILES_TRIED as f64 * f64::from(size.get()));
-    searched.max(COST_OF_SKIPPING) / (bracelets.strands(0..count).len() as f64).powi(2)
+    let excess = 0.5 - f64::from(2 * class) / f64::from(size.get());
+    searched.max(COST_OF_SKIPPING) * (1.0 + 13.0 * excess).min(3.0)
 }

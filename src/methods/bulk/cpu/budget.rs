@@ -1,5 +1,8 @@
 //! Divides the memory budget between the threads' own buffers and the families that they share.
 
+use std::ops::RangeInclusive;
+
+use super::dense::BATCH;
 use super::family::Form;
 use crate::board::Size;
 use crate::error::{Refusal, Result};
@@ -26,25 +29,35 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// A thread cannot work with less than `least_lists` lists in a family and `least_table_bytes`.
-    pub fn new(size: Size, settings: &Settings, least_lists: usize, least_table_bytes: usize) -> Result<Self> {
-        let least_stream = Form::Streamed.bytes(size, spread::most_quarter_rows(size), least_lists);
-        let least_thread = SMALL_BYTES + least_table_bytes + least_stream;
-        let least_families = 3 * least_stream;
+    /// A family has at least `least_lists` lists. A thread's tables take from the least to the most `table_bytes`.
+    ///
+    /// The threads get up to half of the memory. Short streams and narrow tables waste time, so rather than go below
+    /// the middle of their range, it starts fewer threads.
+    pub fn new(
+        size: Size,
+        settings: &Settings,
+        least_lists: usize,
+        table_bytes: RangeInclusive<usize>,
+    ) -> Result<Self> {
+        let stream = |lists| Form::Streamed.bytes(size, spread::most_quarter_rows(size), lists);
+        let (least_stream, least_table) = (stream(least_lists), *table_bytes.start());
+        let (least_thread, least_families) = (SMALL_BYTES + least_stream + least_table, 3 * least_stream);
         let needed = usable_from(least_thread + least_families);
         if settings.memory < needed {
             return Err(Refusal::Memory { n: size.get(), needed }.into());
         }
         let memory = usable(settings.memory);
         let for_threads = (memory / 2).clamp(least_thread, memory - least_families);
-        let threads = settings.threads.get().min(for_threads / least_thread);
-        let spare = (memory / 4 / threads).saturating_sub(least_thread) / 2;
-        let spare = spare.min(LONGEST_STREAM).min((for_threads / threads - least_thread) / 2);
+        let more_stream = stream(4 * BATCH).min(LONGEST_STREAM).saturating_sub(least_stream);
+        let more = more_stream + table_bytes.end().saturating_sub(least_table);
+        let threads = (for_threads / (least_thread + more / 2)).clamp(1, settings.threads.get());
+        let granted = more.min(for_threads / threads - least_thread);
+        let granted_stream = (granted as u64 * more_stream as u64 / more.max(1) as u64) as usize;
         Ok(Self {
             threads,
-            family_bytes: memory - threads * (least_thread + 2 * spare),
-            stream_bytes: least_stream + spare,
-            table_bytes: least_table_bytes + spare,
+            family_bytes: memory - threads * (least_thread + granted),
+            stream_bytes: least_stream + granted_stream,
+            table_bytes: least_table + granted - granted_stream,
         })
     }
 

@@ -8,7 +8,7 @@ use super::cache::Cache;
 use super::family::Family;
 use super::join::Joiner;
 use super::queue::{Chore, Queue};
-use super::stage::{Context, Plan};
+use super::stage::{Agenda, Context};
 use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::{Engine, Feed, Running, Tuning};
@@ -22,7 +22,7 @@ pub trait Planner: Send + 'static {
     type Tables: Default + Send;
 
     /// No other thread can take a chore meanwhile, so it has to be quick.
-    fn plan(&mut self, piece: &Self::Piece) -> Plan<Self::Task>;
+    fn plan(&mut self, piece: &Self::Piece) -> Agenda<Self::Task>;
 
     fn solve<S: Simd>(task: &Self::Task, tables: &mut Self::Tables, context: Context<S>) -> Result<u128, Stopped>;
 }
@@ -35,27 +35,27 @@ pub fn engine<P: Planner>(planner: P, budget: Budget, settings: &Settings) -> Re
     ];
     let tuning = tuning.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     with_simd!(settings.instruction_set, |simd| -> Box<dyn Engine<P::Piece>> {
-        let workers = (0..budget.threads).map(|_| Worker { simd, joiner: None, tables: Default::default() }).collect();
-        Box::new(CpuEngine { planner, cache: Cache::new(budget.family_bytes), workers, tuning })
+        let tools = (0..budget.threads).map(|_| Tools { simd, joiner: None, tables: Default::default() }).collect();
+        Box::new(CpuEngine { planner, cache: Cache::new(budget.family_bytes), tools, tuning })
     })
 }
 
 struct CpuEngine<S: Simd, P: Planner> {
     planner: P,
     cache: Cache<S>,
-    workers: Vec<Worker<S, P>>,
+    tools: Vec<Tools<S, P>>,
     tuning: Tuning,
 }
 
 impl<S: Simd, P: Planner> Engine<P::Piece> for CpuEngine<S, P> {
     fn run<'a>(&'a mut self, feed: &'a dyn Feed<P::Piece>) -> Running<'a> {
         Box::pin(async move {
-            let queue = Queue::new(feed, &mut self.planner, &mut self.cache, self.workers.len());
-            let (own, others) = self.workers.split_first_mut().expect("a budget has at least one thread");
+            let queue = Queue::new(feed, &mut self.planner, &mut self.cache, self.tools.len());
+            let (own, others) = self.tools.split_first_mut().expect("a budget has at least one thread");
             thread::scope(|scope| {
-                for worker in others {
+                for tools in others {
                     // The threads that did start take over the work of any that could not.
-                    let _ = thread::Builder::new().spawn_scoped(scope, || worker.work(&queue, feed));
+                    let _ = thread::Builder::new().spawn_scoped(scope, || tools.work(&queue, feed));
                 }
                 let _ = own.work(&queue, feed);
             });
@@ -70,14 +70,15 @@ impl<S: Simd, P: Planner> Engine<P::Piece> for CpuEngine<S, P> {
     }
 }
 
-struct Worker<S: Simd, P: Planner> {
+/// What one thread keeps from run to run.
+struct Tools<S: Simd, P: Planner> {
     simd: S,
     /// Made for the first task, which a thread may never get.
     joiner: Option<Joiner<S>>,
     tables: P::Tables,
 }
 
-impl<S: Simd, P: Planner> Worker<S, P> {
+impl<S: Simd, P: Planner> Tools<S, P> {
     fn work(&mut self, queue: &Queue<S, P>, feed: &dyn Feed<P::Piece>) -> Result<(), Stopped> {
         // Also on a panic, which would otherwise leave the other threads waiting for good.
         let _closing = scopeguard::guard((), |()| queue.close());

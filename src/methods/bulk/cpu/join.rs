@@ -3,7 +3,7 @@
 
 use super::Stopped;
 use super::family::{MAX_ROWS, list_of};
-use super::panel::{PANEL_BYTES, Panel, Rows, Workspace};
+use super::panel::{PANEL_BYTES, Panel, StreamedRows, Workspace};
 use super::sieve::Survivors;
 use super::sliced::{Node, Sliced, Tree};
 use super::streamed::{Stream, Streamed};
@@ -47,7 +47,7 @@ impl<S: Simd> Joiner<S> {
     ) -> Result<(), Stopped> {
         let (height, width) = (steps[steps.len() - 1].height, steps[0].width);
         table.reset(height, width);
-        let rows = Rows::new(streamed.quarter, sliced.planes, slides);
+        let rows = StreamedRows::new(streamed.quarter, sliced.planes, slides);
         let Self { simd, levels, workspace } = self;
         let mut join =
             Join { simd: *simd, sliced, rows, slides, steps, height, table, workspace, stopped, unpolled: 0 };
@@ -58,7 +58,7 @@ impl<S: Simd> Joiner<S> {
 struct Join<'a, S: Simd> {
     simd: S,
     sliced: &'a Sliced<S>,
-    rows: Rows,
+    rows: StreamedRows,
     slides: [i32; 2],
     steps: &'a [Extent],
     height: usize,

@@ -29,7 +29,8 @@ pub use self::engine::{Planner, engine};
 pub use self::family::{FamilyKey, Form, Lists};
 pub use self::join::Extent;
 pub use self::recount::count_pairs;
-pub use self::stage::{Context, FamilyId, Plan, Stage};
+pub use self::sliced::Packing;
+pub use self::stage::{Agenda, Context, FamilyId, Stage};
 pub use self::table::{FULL, STRIP, Table};
 
 /// The feed said to stop.

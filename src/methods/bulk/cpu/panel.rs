@@ -23,7 +23,7 @@ const PAIRS: usize = 256 + 5;
 pub type PairTable<S, const WIDTH: usize> = [[<S as Simd>::Vector; WIDTH]; PAIRS];
 
 /// The streamed quarter's rows, in the order of its codes.
-pub struct Rows {
+pub struct StreamedRows {
     rows: Vec<Row>,
     /// The set of all files.
     files: u32,
@@ -39,7 +39,7 @@ struct Row {
 /// For a diagonal that misses the sliced family's board.
 const NO_PLANE: u8 = u8::MAX;
 
-impl Rows {
+impl StreamedRows {
     pub fn new(quarter: Quarter, planes: Planes, slides: [i32; 2]) -> Self {
         let row = |row| {
             let diagonal_bits = quarter.diagonal_bits(row);
@@ -86,7 +86,7 @@ pub struct Panel<'a, S: Simd> {
     pub lists: &'a [u16],
     /// The diagonals of the whole cluster. No survivor uses one.
     pub shared: u64,
-    pub rows: &'a Rows,
+    pub rows: &'a StreamedRows,
     /// Their codes.
     pub survivors: &'a [u64],
     /// Their lists are below this.

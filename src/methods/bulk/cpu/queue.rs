@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use super::cache::{Admitted, Cache, Slot};
 use super::engine::Planner;
 use super::family::{Family, FamilyKey};
-use super::stage::{Plan, Stage};
+use super::stage::{Agenda, Stage};
 use crate::seam::{Feed, JobId};
 use crate::simd::Simd;
 
@@ -76,7 +76,7 @@ struct State<'a, S: Simd, P: Planner> {
     planner: &'a mut P,
     cache: &'a mut Cache<S>,
     /// The job whose stages are being opened.
-    plan: Option<(Arc<OpenJob>, Plan<P::Task>)>,
+    agenda: Option<(Arc<OpenJob>, Agenda<P::Task>)>,
     /// Its next stage, if the cache had no room for it yet.
     refused: Option<(Vec<FamilyKey>, Vec<P::Task>)>,
     waiting: VecDeque<Waiting<S, P::Task>>,
@@ -95,8 +95,8 @@ pub struct Queue<'a, S: Simd, P: Planner> {
 
 impl<'a, S: Simd, P: Planner> Queue<'a, S, P> {
     pub fn new(feed: &'a dyn Feed<P::Piece>, planner: &'a mut P, cache: &'a mut Cache<S>, threads: usize) -> Self {
-        let (plan, refused, waiting) = Default::default();
-        let state = State { planner, cache, plan, refused, waiting, busy: 0, is_dry: false, is_closed: false };
+        let (agenda, refused, waiting) = Default::default();
+        let state = State { planner, cache, agenda, refused, waiting, busy: 0, is_dry: false, is_closed: false };
         Self {
             feed,
             most_waiting: WAITING_STAGES_PER_THREAD * threads,
@@ -151,14 +151,15 @@ impl<'a, S: Simd, P: Planner> Queue<'a, S, P> {
 impl<S: Simd, P: Planner> State<'_, S, P> {
     /// Moves on by one job or one stage. False if it has to wait for a thread to finish its chore.
     fn open_next(&mut self, feed: &dyn Feed<P::Piece>) -> bool {
-        let Some((job, plan)) = &mut self.plan else { return self.open_job(feed) };
-        let next = || plan.stages.find(|stage| !stage.tasks.is_empty()).map(Stage::into_parts);
+        let Some((job, agenda)) = &mut self.agenda else { return self.open_job(feed) };
+        let next = || agenda.stages.find(|stage| !stage.tasks.is_empty()).map(Stage::into_parts);
         let Some((keys, tasks)) = self.refused.take().or_else(next) else {
             job.finish_task(0, feed);
-            self.plan = None;
+            self.agenda = None;
             return true;
         };
-        let Some(Admitted { slots, mut to_build }) = self.cache.admit(&keys, plan.worth_keeping, self.busy == 0) else {
+        let Some(Admitted { slots, mut to_build }) = self.cache.admit(&keys, agenda.worth_keeping, self.busy == 0)
+        else {
             self.refused = Some((keys, tasks));
             return false;
         };
@@ -174,12 +175,12 @@ impl<S: Simd, P: Planner> State<'_, S, P> {
         if self.is_dry {
             return false;
         }
-        self.plan = feed.next().map(|job| {
-            let plan = self.planner.plan(&job.piece);
+        self.agenda = feed.next().map(|job| {
+            let agenda = self.planner.plan(&job.piece);
             let progress = Mutex::new((1, 0));
-            (Arc::new(OpenJob { id: job.id, steps: plan.steps, steps_done: AtomicUsize::new(0), progress }), plan)
+            (Arc::new(OpenJob { id: job.id, steps: agenda.steps, steps_done: AtomicUsize::new(0), progress }), agenda)
         });
-        self.is_dry = self.plan.is_none();
+        self.is_dry = self.agenda.is_none();
         true
     }
 }

@@ -1,25 +1,22 @@
 //! Drops the streamed placements that use one of some diagonals.
 
-use super::streamed::Stream;
+use super::streamed::{Buffer, Stream};
 use crate::simd::{Kernel, Simd};
 
 /// Room for what is left of a stream.
 #[derive(Default)]
-pub struct Survivors {
-    diagonals: Vec<u64>,
-    codes: Vec<u64>,
-}
+pub struct Survivors(Buffer);
 
 impl Survivors {
     pub fn sift<S: Simd>(&mut self, simd: S, stream: Stream, taken: u64) -> Stream<'_> {
         let len = simd.run(self.sieve::<S, true>(simd, stream, taken));
-        Stream { diagonals: &self.diagonals[..len], codes: &self.codes[..len] }
+        self.0.stream(len)
     }
 
     /// Quicker, for the last sieve on a path.
     pub fn sift_codes<S: Simd>(&mut self, simd: S, stream: Stream, taken: u64) -> &[u64] {
         let len = simd.run(self.sieve::<S, false>(simd, stream, taken));
-        &self.codes[..len]
+        self.0.stream(len).codes
     }
 
     fn sieve<'a, S, const DIAGONALS: bool>(
@@ -28,10 +25,9 @@ impl Survivors {
         stream: Stream<'a>,
         taken: u64,
     ) -> Sieve<'a, S, DIAGONALS> {
-        if self.codes.len() < stream.codes.len() {
-            // Fresh zeros cost no memory until they are written, and most never are.
-            let len = stream.codes.len().next_power_of_two();
-            *self = Self { diagonals: vec![0; len], codes: vec![0; len] };
+        if self.0.capacity() < stream.codes.len() {
+            // Most of it is never written.
+            self.0 = Buffer::new(stream.codes.len().next_power_of_two());
         }
         Sieve { simd, stream, taken, out: self }
     }
@@ -52,7 +48,7 @@ impl<S: Simd, const DIAGONALS: bool> Kernel for Sieve<'_, S, DIAGONALS> {
     fn run(self) -> usize {
         let Self { simd, stream, taken, out } = self;
         let room = stream.codes.len();
-        let (out_diagonals, out_codes) = (&mut out.diagonals[..room], &mut out.codes[..room]);
+        let [out_diagonals, out_codes] = out.0.fields_mut(room);
         let mut len = 0;
         let stride = 8 * S::WORDS;
         for (diagonals, codes) in stream.diagonals.chunks_exact(stride).zip(stream.codes.chunks_exact(stride)) {

@@ -13,7 +13,7 @@ use super::table::Table;
 use crate::simd::Simd;
 
 /// The work of one piece.
-pub struct Plan<T> {
+pub struct Agenda<T> {
     /// They are made only when their turn comes, since a piece can have millions of tasks.
     pub stages: Box<dyn Iterator<Item = Stage<T>> + Send>,
     /// What all its tasks will report to [`Context::advance`].
@@ -56,7 +56,7 @@ impl<T> Stage<T> {
 pub struct Context<'a, S: Simd> {
     pub simd: S,
     pub stopped: &'a dyn Fn() -> bool,
-    /// Reports one of [`Plan::steps`] as done.
+    /// Reports one of [`Agenda::steps`] as done.
     pub advance: &'a dyn Fn(),
     pub(super) slots: &'a [Arc<Slot<S>>],
     pub(super) joiner: &'a mut Joiner<S>,

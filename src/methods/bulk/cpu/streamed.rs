@@ -11,8 +11,42 @@ const FILE_BITS: usize = 4;
 pub struct Streamed {
     pub quarter: Quarter,
     starts: Vec<usize>,
-    diagonals: Vec<u64>,
-    codes: Vec<u64>,
+    placements: Buffer,
+}
+
+/// Room for a [`Stream`].
+#[derive(Default)]
+pub struct Buffer {
+    /// Each has its first word at the start of a cache line, so that no vector is read from two.
+    fields: [(Vec<u64>, usize); 2],
+}
+
+impl Buffer {
+    /// Fresh zeros cost no memory until they are written.
+    pub fn new(len: usize) -> Self {
+        const LINE_BYTES: usize = 64;
+        let field = || {
+            let words = vec![0u64; len + LINE_BYTES / 8];
+            let start = words.as_ptr().addr().wrapping_neg() % LINE_BYTES / 8;
+            (words, start)
+        };
+        Self { fields: [field(), field()] }
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.fields.iter().map(|(words, start)| words.len() - start).min().unwrap_or(0)
+    }
+
+    /// The diagonals and the codes.
+    #[inline(always)]
+    pub fn fields_mut(&mut self, len: usize) -> [&mut [u64]; 2] {
+        self.fields.each_mut().map(|(words, start)| &mut words[*start..][..len])
+    }
+
+    pub fn stream(&self, len: usize) -> Stream<'_> {
+        let [diagonals, codes] = self.fields.each_ref().map(|(words, start)| &words[*start..][..len]);
+        Stream { diagonals, codes }
+    }
 }
 
 /// Some placements of a [`Streamed`] family, with each field of [`Coded`] in a slice of its own.
@@ -34,21 +68,21 @@ impl Streamed {
         placements.iter().for_each(|placement| starts[placement.list() + 1] += 1);
         (0..lists).for_each(|list| starts[list + 1] += starts[list]);
         let mut next = starts.clone();
-        let (mut diagonals, mut codes) = (vec![0; placements.len()], vec![0; placements.len()]);
+        let mut sorted = Buffer::new(placements.len());
+        let [diagonals, codes] = sorted.fields_mut(placements.len());
         for placement in placements {
             let slot = &mut next[placement.list()];
             (diagonals[*slot], codes[*slot]) = (placement.diagonals, placement.code);
             *slot += 1;
         }
-        Self { quarter, starts, diagonals, codes }
+        Self { quarter, starts, placements: sorted }
     }
 
     pub fn first_lists(&self, lists: usize) -> Stream<'_> {
-        let len = self.starts[lists];
-        Stream { diagonals: &self.diagonals[..len], codes: &self.codes[..len] }
+        self.placements.stream(self.starts[lists])
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.starts[..]) + size_of_val(&self.diagonals[..]) + size_of_val(&self.codes[..])
+        size_of_val(&self.starts[..]) + self.placements.capacity() * size_of::<Coded>()
     }
 }

@@ -102,7 +102,7 @@ fn a_budget_adds_up_to_no_more_than_it_was_given() {
     for (size, threads) in sizes().flat_map(|size| [1, 2, 192].map(|threads| (size, threads))) {
         for memory in (20..38).map(|bits| 1u64 << bits) {
             let settings = Settings { memory, threads: threads.try_into().unwrap(), ..Settings::default() };
-            let Ok(budget) = Budget::new(size, &settings, 1, 1 << 20) else {
+            let Ok(budget) = Budget::new(size, &settings, 1, 1 << 20..=1 << 24) else {
                 assert!(memory < 100 << 20, "N = {size} is refused in {memory} bytes");
                 continue;
             };

@@ -12,7 +12,7 @@ use self::product::Product;
 use super::Piece;
 use crate::board::Size;
 use crate::error::Result;
-use crate::methods::bulk::cpu::{self, Budget, Context, Extent, Plan, Planner, Stopped, Table};
+use crate::methods::bulk::cpu::{self, Agenda, Budget, Context, Extent, Planner, Stopped, Table};
 use crate::methods::bulk::lines::binomial;
 use crate::seam::Engine;
 use crate::seam::settings::Settings;
@@ -21,7 +21,7 @@ use crate::simd::Simd;
 pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
     let files = size.get().div_ceil(2);
     let two_tables = 2 * binomial(files, files / 2) as usize * BATCH * size_of::<u16>();
-    let budget = Budget::new(size, settings, 1, two_tables)?;
+    let budget = Budget::new(size, settings, 1, two_tables..=two_tables)?;
     cpu::engine(RowSetPlanner { budget, last: None }, budget, settings)
 }
 
@@ -36,7 +36,7 @@ impl Planner for RowSetPlanner {
     type Task = Task;
     type Tables = [Table; 2];
 
-    fn plan(&mut self, piece: &Piece) -> Plan<Task> {
+    fn plan(&mut self, piece: &Piece) -> Agenda<Task> {
         self.last.take_if(|columns| !columns.are_of(piece));
         plan::plan(piece, Arc::clone(self.last.get_or_insert_with(|| Arc::new(Columns::new(piece, self.budget)))))
     }

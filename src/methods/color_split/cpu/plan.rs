@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::methods::bulk::cpu::{Budget, FamilyId, FamilyKey, Form, Lists, Plan, Stage};
+use crate::methods::bulk::cpu::{Agenda, Budget, FamilyId, FamilyKey, Form, Lists, Stage};
 use crate::methods::bulk::lines::{Parity, pack, white_count};
 use crate::methods::bulk::quarter::Color;
 use crate::methods::bulk::restriction::Restriction;
@@ -99,7 +99,7 @@ impl Columns {
     }
 }
 
-pub fn plan(piece: &Piece, columns: Arc<Columns>) -> Plan<Task> {
+pub fn plan(piece: &Piece, columns: Arc<Columns>) -> Agenda<Task> {
     let row_sets = piece.row_sets().filter(|row_set| row_set.may_have_solutions());
     let row_sets: Vec<_> =
         row_sets.map(|row_set| (row_set, columns.axes.each_ref().map(|axis| axis.reach(row_set)))).collect();
@@ -111,7 +111,7 @@ pub fn plan(piece: &Piece, columns: Arc<Columns>) -> Plan<Task> {
         let starts = (0..parts).flat_map(move |part| (0..batches).step_by(each).map(move |batch| (part, batch)));
         starts.map(move |(part, batch)| stage(&columns, &group, part, batch..batches.min(batch.saturating_add(each))))
     });
-    Plan { stages: Box::new(stages), steps, worth_keeping: usize::MAX }
+    Agenda { stages: Box::new(stages), steps, worth_keeping: usize::MAX }
 }
 
 type Group = Vec<(RowSet, [Reach; 2])>;

@@ -2,7 +2,7 @@
 
 use super::homes::{Homes, shape};
 use crate::board::Size;
-use crate::methods::bulk::cpu::{Budget, Form};
+use crate::methods::bulk::cpu::{Budget, Form, Packing};
 use crate::methods::bulk::lines::Parity;
 use crate::methods::bulk::quarter::Color;
 use crate::methods::bulk::restriction::Pins;
@@ -13,7 +13,10 @@ use crate::methods::necklace::ring::Ring;
 pub const CELL_BYTES: usize = 4 * size_of::<u16>();
 
 /// Their homes are about 256 streamed lists. More gain nothing, and push the table of homes out of the cache.
-const MOST_ODD_STRANDS: usize = 600;
+pub const MOST_ODD_STRANDS: usize = 600;
+
+/// A dense join is about as fast for each cell with this many even strands as with more.
+const ENOUGH_DENSE_STRANDS: usize = 1000;
 
 /// White's strands in a part of one axis, by rank.
 #[derive(Clone)]
@@ -45,48 +48,59 @@ impl Block {
     }
 }
 
-/// What the families of a whole tile are expected to take for each even strand, and for each odd one.
-pub fn strand_bytes(size: Size, class: u32) -> [usize; 2] {
-    let files = size.get() / 2;
-    // A strand of m rows has m shapes, and twice as many if it is also the complement's.
-    let shapes = |rows: u32| if 2 * class == files { 3 * rows / 2 } else { rows } as usize;
-    let bytes = |form: Form, lists: &dyn Fn(f64) -> f64| -> usize {
-        let color =
-            |rows: u32| (shapes(rows) * form.list_bytes(size, rows)) as f64 * lists(f64::from(rows) / f64::from(files));
-        (color(class) + color(files - class)) as usize + 1
-    };
-    // The extra file adds a list for each strand that has the last one. Streamed rows come in both directions,
-    // with less than half of the lists.
-    [bytes(Form::ANY_SLICED, &|density| 1.0 + density), bytes(Form::Streamed, &|_| 1.0)]
+/// How a piece is cut to fit in memory. It is cut as its whole tile would be, so that a sample runs as a count does.
+#[derive(Default)]
+pub struct Cuts {
+    /// The parts of the even axis, and those of the odd one.
+    pub sides: [Vec<Side>; 2],
+    /// How many of black's sliced families, one for each shape of its rows, are held at once.
+    pub black_shapes: usize,
+    /// What all families of the tile are expected to take, for these columns.
+    pub tile_bytes: usize,
 }
 
-/// The parts of the even axis, and those of the odd one. They are as large as they would be for the whole tile, so
-/// that a sample of it runs as it does in a count.
-pub fn sides(piece: &Piece, budget: Budget) -> [Vec<Side>; 2] {
-    let (size, class) = (piece.size, piece.class());
-    let [sliced, streamed] = strand_bytes(size, class);
-    let evens = cut(piece, Parity::Even, budget.sliced_bytes() / sliced);
-    let height = evens.iter().map(|side| side.strands.len()).max().unwrap_or(1);
-    let one_stream = Form::Streamed.list_bytes(size, size.get() / 2 - class).div_ceil(2);
-    let limits = [
-        budget.streamed_bytes() / streamed,
-        budget.stream_bytes / one_stream,
-        budget.table_bytes / CELL_BYTES / height,
-        MOST_ODD_STRANDS,
-    ];
-    let odds = cut(piece, Parity::Odd, limits.into_iter().min().expect("there are limits"));
-    [evens, odds]
+impl Cuts {
+    pub fn new(piece: &Piece, budget: Budget) -> Self {
+        let (size, files) = (piece.size, piece.size.get() / 2);
+        let rows = [piece.class(), files - piece.class()];
+        // A strand of m rows has m shapes. With half of the queens on each color, one strand has its complement's too.
+        let shapes = [rows[0], if rows[0] == rows[1] { 2 * rows[1] } else { rows[1] }].map(|shapes| shapes as usize);
+        // For one shape and one strand of columns. The extra file adds a sliced list for each strand that has the last one.
+        let [white, black] =
+            rows.map(|rows| Form::ANY_SLICED.list_bytes(size, rows) * (files + rows) as usize / files as usize);
+        // Streamed rows come in both directions, with less than half of the lists.
+        let streams = rows.map(|rows| Form::Streamed.list_bytes(size, rows));
+        let streamed = shapes[0] * streams[0] + shapes[1] * streams[1];
+        let sliced = |black_shapes: usize| shapes[0] * white + black_shapes * black;
+
+        // Holding fewer black shapes costs a white table more for each. Cutting the even axis costs a dense join
+        // little, but a sparse one much, since its clusters then share fewer queens.
+        let strands = Parity::BOTH.map(|parity| piece.strands(parity));
+        let lens = strands.each_ref().map(Vec::len);
+        let is_sparse = Packing::for_queens(size, 2 * rows[1]) == Packing::Sparse;
+        let wanted = if is_sparse { lens[0] } else { lens[0].min(ENOUGH_DENSE_STRANDS) };
+        let black_shapes = (1..=shapes[1])
+            .rfind(|&shapes| sliced(shapes).saturating_mul(wanted) <= budget.sliced_bytes())
+            .unwrap_or(1);
+
+        let [evens, odds] = strands;
+        let evens = cut(piece, evens, budget.sliced_bytes() / sliced(black_shapes));
+        let height = evens.iter().map(|side| side.strands.len()).max().unwrap_or(1);
+        let for_streams = (budget.streamed_bytes() / streamed).min(2 * budget.stream_bytes / streams[1]);
+        let odds = cut(piece, odds, for_streams.min(budget.table_bytes / CELL_BYTES / height).min(MOST_ODD_STRANDS));
+        let tile_bytes = sliced(shapes[1]).saturating_mul(lens[0]).saturating_add(streamed.saturating_mul(lens[1]));
+        Self { sides: [evens, odds], black_shapes, tile_bytes }
+    }
 }
 
 /// Parts of about `most` strands or fewer. Cells share homes only within a block, so bracelets are kept whole if
 /// they fit, and else at least the shapes of black, which is the more costly color.
-fn cut(piece: &Piece, parity: Parity, most: usize) -> Vec<Side> {
+fn cut(piece: &Piece, mut strands: Vec<u16>, most: usize) -> Vec<Side> {
     let (ring, bracelets) = (Ring { len: piece.size.get() / 2 }, piece.bracelets());
     let keeps_bracelets = most >= 2 * piece.size.get() as usize;
     let family = |&strand: &u16| {
         (bracelets.rank(strand), if keeps_bracelets { 0 } else { shape(ring, u32::from(strand) ^ ring.full()) })
     };
-    let mut strands = piece.strands(parity);
     strands.sort_by_key(family);
     let (parts, rank) = (strands.len().div_ceil(most.max(1)), piece.rank());
     let (mut sides, mut taken) = (Vec::<Side>::new(), 0);

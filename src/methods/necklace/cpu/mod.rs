@@ -7,12 +7,12 @@ mod product;
 #[cfg(test)]
 mod tests;
 
-use self::block::CELL_BYTES;
+use self::block::{CELL_BYTES, MOST_ODD_STRANDS};
 use self::plan::{TableKey, Task};
 use super::Piece;
 use crate::board::Size;
 use crate::error::Result;
-use crate::methods::bulk::cpu::{self, Budget, Context, Plan, Planner, Stopped, Table};
+use crate::methods::bulk::cpu::{self, Agenda, Budget, Context, Planner, Stopped, Table};
 use crate::methods::bulk::lines::binomial;
 use crate::methods::bulk::quarter::Color;
 use crate::seam::Engine;
@@ -23,10 +23,14 @@ use crate::simd::Simd;
 const LEAST_LISTS: usize = 6;
 
 pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
-    // The whole even axis, by the strands of two bracelets.
-    let least_cells = binomial(size.get() / 2, size.get() / 4) as usize * 2 * size.get() as usize;
-    let budget = Budget::new(size, settings, LEAST_LISTS, least_cells * CELL_BYTES)?;
+    let budget = budget(size, settings)?;
     cpu::engine(TilePlanner { budget }, budget, settings)
+}
+
+fn budget(size: Size, settings: &Settings) -> Result<Budget> {
+    // The whole even axis, by anything from two bracelets up.
+    let row_bytes = binomial(size.get() / 2, size.get() / 4) as usize * CELL_BYTES;
+    Budget::new(size, settings, LEAST_LISTS, row_bytes * 2 * size.get() as usize..=row_bytes * MOST_ODD_STRANDS)
 }
 
 struct TilePlanner {
@@ -45,7 +49,7 @@ impl Planner for TilePlanner {
     type Task = Task;
     type Tables = Tables;
 
-    fn plan(&mut self, piece: &Piece) -> Plan<Task> {
+    fn plan(&mut self, piece: &Piece) -> Agenda<Task> {
         plan::plan(piece, self.budget)
     }
 

@@ -6,9 +6,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::block::{Block, sides, strand_bytes};
+use indexmap::IndexSet;
+
+use super::block::{Block, Cuts};
 use crate::board::Size;
-use crate::methods::bulk::cpu::{Budget, FamilyId, FamilyKey, Form, Plan, Stage};
+use crate::methods::bulk::cpu::{Agenda, Budget, FamilyId, FamilyKey, Form, Stage};
 use crate::methods::bulk::lines::{Parity, mirror};
 use crate::methods::bulk::quarter::{Color, Quarter};
 use crate::methods::necklace::piece::Piece;
@@ -33,7 +35,7 @@ pub struct TableKey {
 /// A necklace, and those of its turns that the spread bound leaves.
 type Turns = (Necklace, Vec<u32>);
 
-pub fn plan(piece: &Piece, budget: Budget) -> Plan<Task> {
+pub fn plan(piece: &Piece, budget: Budget) -> Agenda<Task> {
     let (size, pins) = (piece.size, piece.restriction.pins);
     let searched = |necklace: Necklace| {
         // Starting on a new black table, no black one is needed both first and last.
@@ -44,21 +46,35 @@ pub fn plan(piece: &Piece, budget: Budget) -> Plan<Task> {
     };
     let mut necklaces: Vec<Turns> = piece.necklaces().into_iter().map(searched).collect();
     necklaces.retain(|(_, turns)| !turns.is_empty());
-    let [evens, odds] = if necklaces.is_empty() { Default::default() } else { sides(piece, budget) };
+    let cuts = if necklaces.is_empty() { Cuts::default() } else { Cuts::new(piece, budget) };
+    let [evens, odds] = cuts.sides;
     let steps = necklaces.iter().map(|(_, turns)| turns.len()).sum::<usize>() * evens.len() * odds.len();
-    // Half of a unit's families serve the next unit too, and none any later.
-    let strands = [&evens, &odds].map(|sides| sides.iter().map(|side| side.strands.len()).sum::<usize>());
-    let worth_keeping = strand_bytes(size, piece.class())
-        .iter()
-        .zip(strands)
-        .map(|(bytes, strands)| bytes.saturating_mul(strands))
-        .fold(0, usize::saturating_add);
-    // Even sides change least often, since their families are the larger.
-    let blocks = (0..evens.len() * odds.len()).map(move |index| {
-        Block::new(size, [evens[index / odds.len()].clone(), odds[index % odds.len()].clone()], pins)
+    let groups = by_black_shapes(&necklaces, cuts.black_shapes);
+    // The sliced families are the larger, so they change least often.
+    let order = (0..evens.len() * groups.len() * odds.len()).flat_map(move |index| {
+        let (sliced, odd) = (index / odds.len(), index % odds.len());
+        let block = Block::new(size, [evens[sliced / groups.len()].clone(), odds[odd].clone()], pins);
+        stages(&Arc::new(block), &groups[sliced % groups.len()], budget.family_bytes)
     });
-    let stages = blocks.flat_map(move |block| stages(&Arc::new(block), &necklaces, budget.family_bytes));
-    Plan { stages: Box::new(stages), steps, worth_keeping }
+    // Half of a unit's families serve the next unit too, and none any later one.
+    Agenda { stages: Box::new(order), steps, worth_keeping: cuts.tile_bytes }
+}
+
+/// Groups the turns so that each group needs at most `most` of black's sliced families.
+fn by_black_shapes(necklaces: &[Turns], most: usize) -> Vec<Vec<Turns>> {
+    let shape = |necklace: Necklace, turn: u32| sliced_shape(necklace.quarter(turn, Color::Black, Parity::Even));
+    // In the order in which they come round, so that a group has runs of turns.
+    let shapes: IndexSet<u32> =
+        necklaces.iter().flat_map(|(necklace, turns)| turns.iter().map(|&turn| shape(*necklace, turn))).collect();
+    let group = |shapes: &[u32]| {
+        let within = |&(necklace, ref turns): &Turns| {
+            let turns: Vec<u32> =
+                turns.iter().copied().filter(|&turn| shapes.contains(&shape(necklace, turn))).collect();
+            (!turns.is_empty()).then_some((necklace, turns))
+        };
+        necklaces.iter().filter_map(within).collect()
+    };
+    Vec::from_iter(shapes).chunks(most.max(1)).map(group).collect()
 }
 
 /// One stage for them all, unless even the smallest block has too many families for that.
@@ -86,8 +102,7 @@ fn table_key(stage: &mut Stage<Task>, block: &Block, necklace: Necklace, turn: u
     let mut quarters = Parity::BOTH.map(|columns| necklace.quarter(turn, color, columns));
     let mut built = quarters;
     if pins.is_empty() {
-        // Upside down the table is the same, so the sliced rows need only one direction.
-        if centered(size, mirror(size, quarters[0].rows)) < centered(size, quarters[0].rows) {
+        if sliced_shape(quarters[0]) != centered(size, quarters[0].rows) {
             quarters = quarters.map(|quarter| Quarter { rows: mirror(size, quarter.rows), ..quarter });
         }
         built = quarters.map(|quarter| Quarter { rows: centered(size, quarter.rows), ..quarter });
@@ -108,6 +123,11 @@ fn table_key(stage: &mut Stage<Task>, block: &Block, necklace: Necklace, turn: u
         families: [0, 1].map(|side| stage.need(key(side))),
         slides: [0, 1].map(|direction| sliced[direction] - streamed[direction]),
     }
+}
+
+/// The rows that a sliced quarter's family is built for. A table is the same upside down, so one direction will do.
+fn sliced_shape(Quarter { size, rows, .. }: Quarter) -> u32 {
+    centered(size, rows).min(centered(size, mirror(size, rows)))
 }
 
 /// The same rows, slid to the middle of the board.

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::block::{Block, sides};
+use super::block::{Block, Cuts};
 use super::homes::Homes;
-use super::{LEAST_LISTS, product};
+use super::{budget, product};
 use crate::error::{Error, Refusal};
 use crate::methods::Engines;
 use crate::methods::bulk::cpu::{Budget, FULL, STRIP, Table};
@@ -126,7 +126,7 @@ fn whole_necklaces_match_the_reference_in_any_memory() {
 #[test]
 fn with_no_room_for_two_turns_each_gets_a_stage_of_its_own() {
     let (method, settings) = (method(12), settings(2));
-    let budget = Budget { family_bytes: 0, ..Budget::new(method.size(), &settings, LEAST_LISTS, 1 << 20).unwrap() };
+    let budget = Budget { family_bytes: 0, ..budget(method.size(), &settings).unwrap() };
     let pieces = units(&method);
     assert!(
         super::plan::plan(&pieces[1], budget)
@@ -170,7 +170,7 @@ fn an_engine_stopped_at_any_point_still_counts_right_afterwards() {
 
 /// The products of one turn, with `value` in every cell.
 fn product_of_constants<S: Simd>(simd: S, piece: &Piece, value: u16) -> u128 {
-    let [evens, odds] = sides(piece, Budget::new(piece.size, &settings(1), LEAST_LISTS, 1 << 24).unwrap());
+    let [evens, odds] = Cuts::new(piece, budget(piece.size, &settings(1)).unwrap()).sides;
     let (necklace, mut total) = (piece.necklaces()[0], 0);
     for sides in evens.iter().flat_map(|even| odds.iter().map(|odd| [even.clone(), odd.clone()])) {
         let cells = vec![value; sides[0].strands.len() * sides[1].strands.len()];
