@@ -115,11 +115,11 @@ impl Quarter {
             file_unit: 1u64.unbounded_shl((file_bits * index) as u32),
         };
         let rows: Vec<Row> = self.row_order().into_iter().enumerate().map(row).collect();
-        let mut walk = Walk { lists: indices, extensions, calls: 0, poll, visit };
+        let mut descent = Descent { lists: indices, extensions, calls: 0, poll, visit };
         match rows.split_first() {
-            Some((row, rest)) => walk.extend(row, walk.free(row, Partial::default()), rest, Partial::default()),
+            Some((row, rest)) => descent.extend(row, descent.free(row, Partial::default()), rest, Partial::default()),
             None => {
-                lists.iter().for_each(|_| walk.finish(Partial::default()));
+                lists.iter().for_each(|_| descent.finish(Partial::default()));
                 ControlFlow::Continue(())
             }
         }
@@ -162,8 +162,8 @@ impl Partial {
     }
 }
 
-/// Walks through all placements, depth first.
-struct Walk<P, V> {
+/// Goes through all placements, depth first.
+struct Descent<P, V> {
     /// By set of files: the index of its list.
     lists: Vec<u16>,
     /// By set of files: those that can be added on the way to a list.
@@ -173,7 +173,7 @@ struct Walk<P, V> {
     visit: V,
 }
 
-impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Walk<P, V> {
+impl<B, P: FnMut() -> ControlFlow<B>, V: FnMut(Placement)> Descent<P, V> {
     /// Tries the `free` files of a row. Calls are most of the cost, so dead ends and the last row take none.
     fn extend(&mut self, row: &Row, free: u32, rest: &[Row], partial: Partial) -> ControlFlow<B> {
         self.calls = self.calls.wrapping_add(1);

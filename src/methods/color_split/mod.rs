@@ -21,7 +21,7 @@ use fastrand::Rng;
 
 pub use self::piece::Piece;
 use self::probe::Example;
-use self::units::Units;
+use self::units::Numbering;
 use crate::board::Size;
 use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
@@ -36,7 +36,7 @@ const LARGEST_VERIFIED_WHOLE: u32 = 16;
 #[derive(Debug)]
 pub struct ColorSplit {
     size: Size,
-    units: Units,
+    units: Numbering,
     /// Found when the first probe is drawn.
     examples: OnceLock<Vec<Example>>,
 }
@@ -54,7 +54,7 @@ impl Method for ColorSplit {
     const FASTEST_FROM: u32 = 14;
 
     fn new(size: Size) -> Self {
-        Self { size, units: Units::new(size), examples: OnceLock::new() }
+        Self { size, units: Numbering::new(size), examples: OnceLock::new() }
     }
 
     fn size(&self) -> Size {

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::gpu::{runs_pipelines, variant_names};
 use super::piece::Piece;
 use super::row_set::RowSet;
-use super::units::Units;
+use super::units::Numbering;
 use crate::board::Size;
 use crate::methods::bulk::lines::{Parity, center_first, complement, white_count};
 use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, loosening, solution_among};
@@ -27,7 +27,7 @@ pub struct Example {
 }
 
 /// One for each set of variants: the pipelines from the deepest on, and then the loop.
-pub fn examples(units: &Units) -> Vec<Example> {
+pub fn examples(units: &Numbering) -> Vec<Example> {
     let size = units.size();
     let mut classes: Vec<u32> = (0..=size.get() / 2).collect();
     classes.sort_by_key(|class| (4 * class + 2 * (size.get() % 2)).abs_diff(size.get()));
@@ -78,7 +78,7 @@ fn solution_of_class(size: Size, class: u32) -> Option<(RowSet, Queens)> {
 
 /// A probe that runs the same shaders as the unit, and whose subtotal is not 0. It is a part of the unit, unless
 /// that runs the loop and no solution turns up in it.
-pub fn draw(units: &Units, examples: &[Example], number: u32, rng: &mut Rng) -> Option<Piece> {
+pub fn draw(units: &Numbering, examples: &[Example], number: u32, rng: &mut Rng) -> Option<Piece> {
     let unit = units.piece(number);
     let row_sets: Vec<RowSet> = unit.row_sets().filter(|row_set| row_set.may_have_solutions()).collect();
     let counts = |row_set: RowSet, columns| row_set.weight(columns) > 0;

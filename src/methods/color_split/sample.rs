@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::piece::Piece;
 use super::row_set::RowSet;
-use super::units::Units;
+use super::units::Numbering;
 use crate::board::Size;
 use crate::methods::bulk::lines::{Parity, Pattern, binomial, members, white_count};
 use crate::seam::Stratum;
@@ -17,7 +17,7 @@ const FEWEST_UNITS: f64 = 32.0;
 /// lose speed when the even ones are cut.
 const FEWEST_ODD_SETS: usize = 128;
 
-pub fn draw(size: Size, units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+pub fn draw(size: Size, units: &Numbering, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
     if fraction >= 1.0 || fraction * f64::from(units.count()) >= FEWEST_UNITS {
         return vec![whole_units(units, fraction, rng)];
     }
@@ -45,7 +45,7 @@ pub fn draw(size: Size, units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stra
 }
 
 /// Takes one unit at random from each run of consecutive ones.
-fn whole_units(units: &Units, fraction: f64, rng: &mut Rng) -> Stratum<Piece> {
+fn whole_units(units: &Numbering, fraction: f64, rng: &mut Rng) -> Stratum<Piece> {
     let run = (fraction.recip().round() as u32).max(1);
     let drawn = (0..units.count()).step_by(run as usize).map(|first| first + rng.u32(..run));
     let pieces = drawn.filter(|&unit| unit < units.count()).map(|unit| units.piece(unit)).collect();

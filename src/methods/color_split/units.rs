@@ -11,14 +11,14 @@ use crate::board::Size;
 use crate::methods::bulk::lines::{Pattern, subsets};
 
 #[derive(Debug)]
-pub struct Units {
+pub struct Numbering {
     size: Size,
     window: u32,
     /// The class, and the white rows outside the window.
     tiles: Vec<(u32, u32)>,
 }
 
-impl Units {
+impl Numbering {
     pub fn new(size: Size) -> Self {
         let window = window(size);
         let may_be_smallest = |&white: &u32| {

@@ -19,7 +19,7 @@ mod units;
 use fastrand::Rng;
 
 pub use self::piece::Piece;
-use self::units::Units;
+use self::units::Numbering;
 use crate::board::Size;
 use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
@@ -33,7 +33,7 @@ const LARGEST_VERIFIED_WHOLE: u32 = 16;
 /// The necklace method on one board with an even side.
 #[derive(Debug)]
 pub struct Necklaces {
-    units: Units,
+    units: Numbering,
 }
 
 impl Method for Necklaces {
@@ -44,7 +44,7 @@ impl Method for Necklaces {
 
     fn new(size: Size) -> Self {
         assert!(size.get().is_multiple_of(2), "an odd board is refused before its method is made");
-        Self { units: Units::new(size) }
+        Self { units: Numbering::new(size) }
     }
 
     fn size(&self) -> Size {

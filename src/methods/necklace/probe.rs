@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::gpu::{runs_pipelines, variant_names};
 use super::piece::{Piece, Rows};
 use super::turns::Necklace;
-use super::units::Units;
+use super::units::Numbering;
 use crate::methods::bulk::lines::Pattern;
 use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, loosening, solution_among};
 use crate::methods::bulk::quarter::Color;
@@ -26,7 +26,7 @@ const TRIES_FOR_ALL_SHADERS: usize = 24;
 ///
 /// It is either a few cells through several turns, which checks what tables share, or whole table rows of one turn
 /// with pinned queens, which runs every shader that the unit does. The [`variant_units`] get only the second kind.
-pub fn draw(units: &Units, unit: u32, rng: &mut Rng) -> Option<Piece> {
+pub fn draw(units: &Numbering, unit: u32, rng: &mut Rng) -> Option<Piece> {
     let (variant_units, piece) = (variant_units(units), units.piece(unit));
     let can_free_all = piece.size.get() - 2 * piece.class() <= MOST_FREE_QUEENS;
     if can_free_all && !variant_units.contains(&unit) && rng.bool() {
@@ -43,7 +43,7 @@ pub fn draw(units: &Units, unit: u32, rng: &mut Rng) -> Option<Piece> {
 
 /// One unit for each set of variants: the pipelines from the deepest on, and then the loop. In the first unit of a
 /// class, white can have the middle rows, so it holds solutions if the class has any to speak of.
-pub fn variant_units(units: &Units) -> Vec<u32> {
+pub fn variant_units(units: &Numbering) -> Vec<u32> {
     let mut seen = HashSet::from([Vec::new()]);
     let firsts = (0..=units.size().get() / 4).rev().map(|class| units.first_of_class(class));
     let mut chosen: Vec<u32> = firsts.filter(|&unit| seen.insert(variant_names(&units.piece(unit)))).collect();

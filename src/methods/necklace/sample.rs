@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::bracelets::nth_part;
 use super::piece::Piece;
-use super::units::Units;
+use super::units::Numbering;
 use crate::methods::bulk::lines::{Parity, unpack};
 use crate::seam::Stratum;
 
@@ -18,7 +18,7 @@ const LARGEST_PART: f64 = 0.4;
 /// A part grows by turns up to this many, and then by necklaces, which threads can share out.
 const TURNS_BEFORE_NECKLACES: u32 = 4;
 
-pub fn draw(units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+pub fn draw(units: &Numbering, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
     let costs = units.costs();
     let total: f64 = costs.iter().sum();
     // That of the unit in which a random moment of the count falls.
@@ -39,7 +39,7 @@ pub fn draw(units: &Units, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> 
 }
 
 /// Lays the chances end to end, and takes the units that a comb with a tooth at every whole number hits.
-fn whole_units(units: &Units, chances: impl Iterator<Item = f64>, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+fn whole_units(units: &Numbering, chances: impl Iterator<Item = f64>, rng: &mut Rng) -> Vec<Stratum<Piece>> {
     let mut by_halvings: BTreeMap<i32, Vec<Piece>> = BTreeMap::new();
     let mut to_next_tooth = rng.f64();
     for (unit, chance) in (0..).zip(chances) {

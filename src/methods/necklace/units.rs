@@ -19,7 +19,7 @@ const COST_OF_SKIPPING: f64 = 0.001;
 const TILES_TRIED: usize = 32;
 
 #[derive(Debug)]
-pub struct Units {
+pub struct Numbering {
     size: Size,
     units: Vec<Unit>,
     costs: OnceLock<Vec<f64>>,
@@ -33,7 +33,7 @@ struct Unit {
     band: u16,
 }
 
-impl Units {
+impl Numbering {
     /// By falling class, then by the tile's lower rank, the band, and the tile's upper rank.
     pub fn new(size: Size) -> Self {
         let mut units = Vec::new();
