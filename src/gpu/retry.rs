@@ -59,6 +59,12 @@ impl Retries {
         }
     }
 
+    /// A retry hides most faults of an engine, so a test of one must see that there was none.
+    #[cfg(test)]
+    pub fn were_needed(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     fn allow_another(&mut self, gpu: &Gpu) -> Result<()> {
         self.0.retain(|failure| failure.elapsed() < WINDOW);
         self.0.push_back(Instant::now());

@@ -7,9 +7,9 @@ use crate::board::{Position, Size};
 use crate::gpu::testing::adapter;
 use crate::methods::carry_chain::item::Item;
 use crate::methods::carry_chain::tests::{gpu_engine, random_item, size, total};
+use crate::seam::Method;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::GpuSettings;
-use crate::seam::{BoxedEngine, Method};
 
 #[test]
 fn tuning_never_changes_the_count() {
@@ -29,6 +29,13 @@ fn bare_engine(method: &CarryChain, gpu: GpuSettings) -> Option<Result<GpuEngine
     Some(pollster::block_on(GpuEngine::new(method, &adapter()?, &Settings { gpu, ..Settings::default() })))
 }
 
+fn total_at_first_attempt(method: &CarryChain, engine: &mut GpuEngine) -> u128 {
+    let units: Vec<_> = (0..method.unit_count()).map(|unit| method.unit(unit)).collect();
+    let total = solve_all(engine, &units, &|| false).unwrap().iter().sum();
+    assert!(!engine.retries.were_needed());
+    total
+}
+
 #[test]
 fn more_open_jobs_than_report_slots_all_finish() {
     let method = CarryChain::new(size(11));
@@ -46,9 +53,9 @@ fn an_allocation_that_fails_costs_lanes_or_room_but_no_solution() {
     // The first is for the lanes, and the next for a larger inbox.
     for (fault, lanes) in [("no-memory@0", "4096"), ("no-memory@1", "8192"), ("no-memory@2", "8192")] {
         let settings = GpuSettings { lanes: Some(8192), ..with_fault(fault) };
-        let Some(mut engine) = gpu_engine(&method, settings) else { return };
+        let Some(mut engine) = bare_engine(&method, settings).map(Result::unwrap) else { return };
         assert_eq!(engine.tuning()["lanes"], lanes, "{fault}");
-        assert_eq!(total(&method, &mut engine), 73_712, "{fault}");
+        assert_eq!(total_at_first_attempt(&method, &mut engine), 73_712, "{fault}");
     }
     let opened = bare_engine(&method, with_fault("no-memory")).unwrap();
     assert!(opened.is_err_and(|error| error.to_string().contains("too little free memory")));
@@ -59,8 +66,7 @@ fn lanes_after_a_count(gpu: GpuSettings) -> Option<u32> {
     let method = CarryChain::new(size(12));
     let mut engine = bare_engine(&method, GpuSettings { lanes: Some(64), step_budget: Some(4), ..gpu })?.unwrap();
     engine.feeder.lanes = Lanes::new(64, 4096, 1);
-    let mut engine: BoxedEngine<CarryChain> = Box::new(engine);
-    assert_eq!(total(&method, &mut engine), 14_200);
+    assert_eq!(total_at_first_attempt(&method, &mut engine), 14_200);
     engine.tuning()["lanes"].parse().ok()
 }
 
