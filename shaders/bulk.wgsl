@@ -74,7 +74,7 @@ fn new_root(diagonals: vec2<u32>, route: Route, table_row: u32) -> Node {
     );
 }
 
-// A ticket stands for one of the 2^PART_BITS parts of a tree. Part p keeps those choices at the root that are p modulo
+// A ticket stands for one of the 2^part_bits parts of a tree. Part p keeps those choices at the root that are p modulo
 // the number of parts: of four parts, part 1 has the mask 0x22222222.
 fn part_mask(ticket: u32, part_bits: u32) -> u32 {
     let parts = 1u << part_bits;

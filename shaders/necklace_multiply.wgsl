@@ -88,7 +88,8 @@ fn multiply(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) w
 
     var digits = vec4(0u);
     for (var at = lane; at < product.strand_count; at += WORKGROUP_SIZE) {
-        digits += (go_round(product, strands[product.first_strand + at]).xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu);
+        let sum = go_round(product, strands[product.first_strand + at]);
+        digits += (sum.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu);
     }
     atomicAdd(&digit_sums[0], digits.x);
     atomicAdd(&digit_sums[1], digits.y);

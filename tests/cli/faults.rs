@@ -17,7 +17,7 @@ fn lost_work_is_done_again_or_the_run_fails() {
         return;
     }
     let scratch = &Scratch::new();
-    for method in METHODS {
+    for method in ALL_METHODS {
         // The small budget makes sure that there are enough dispatches to strike.
         let count = &format!("count 12 --method {method} --device gpu --step-budget 16 --lanes 256 --format json");
         for kind in ["nothing", "short", "stale", "partial"] {
@@ -71,8 +71,8 @@ fn a_miscounting_kernel_is_caught_and_can_be_reproduced() {
         return;
     }
     let scratch = &Scratch::new();
-    for method in METHODS {
-        for n in [9, 24] {
+    for method in ALL_METHODS {
+        for n in [10, 24] {
             let printed =
                 with_fault(scratch, "miscount", &format!("verify {n} --method {method} --sample 8 --format json"), 1);
             let object = printed.complains("To reproduce it").object();

@@ -7,7 +7,7 @@ use crate::gpu::Adapter;
 use crate::methods::bulk::restriction::Pins;
 
 /// Up to this size, compiling the pipelines would take longer than the count.
-const LARGEST_LOOPED_BOARD: u32 = 16;
+const LARGEST_LOOPED_BOARD: u32 = 15;
 /// Bounds a round's code size and, with `COUNT_LIMIT` in the shaders, its 32-bit sum.
 const MOST_SWEEPS: u32 = 16;
 /// A round of the loop. Each pass visits at most one leaf, and counts as three steps.
@@ -26,7 +26,7 @@ pub fn files(size: Size) -> u32 {
 
 /// The bits that a set of files takes in a cell's number. All boards that only loop have the same.
 pub fn width(size: Size) -> u32 {
-    files(size).max(LARGEST_LOOPED_BOARD / 2)
+    files(size).max(LARGEST_LOOPED_BOARD.div_ceil(2))
 }
 
 pub fn cells_per_row(size: Size) -> usize {

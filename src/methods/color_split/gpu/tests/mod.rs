@@ -16,7 +16,7 @@ fn piece(text: &str) -> Piece {
     Piece::parse(size(text.find('/').unwrap() as u32), text).unwrap()
 }
 
-/// A few row sets of the smallest board that runs pipelines.
+/// A few row sets of a small board that runs pipelines.
 fn pipelined() -> [Piece; 2] {
     ["wwbbxxxxwwbbwbbwb/4", "bwwbwxxxxbwwbwbbb/4"].map(piece)
 }

@@ -15,7 +15,7 @@ use crate::methods::bulk::lines::binomial;
 use crate::methods::bulk::quarter::Color;
 
 /// As a card with so much workgroup memory would compile it.
-pub fn tally_text(n: u32, class: u32, color: Color, is_edge_row: bool, memory: u32) -> String {
+fn tally_text(n: u32, class: u32, color: Color, is_edge_row: bool, memory: u32) -> String {
     let lanes = workgroup_size(size(n), AdapterKind::Discrete);
     let walk = Variant::new(&piece(n, &format!("{class}:0+0/0-0/0-0")), color, is_edge_row, lanes).walk;
     tally_source(walk, row_words(size(n), walk, memory), lanes, Descent::Branch).text(width(size(n)))
@@ -60,7 +60,7 @@ fn no_sum_can_wrap_up_to_32() {
 
 /// The 8! ways to fill eight files, where no gap between the rows lets a diagonal attack.
 const FILLINGS: u128 = 40_320;
-/// Black's count: a little over 2^16, with no digit 0.
+/// Black's count: a little over 2^16, so that both its halves count.
 const BLACKS: u32 = 17 * 4001;
 const STRANDS: u32 = 12_870;
 

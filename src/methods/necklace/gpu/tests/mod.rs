@@ -14,7 +14,7 @@ fn piece(n: u32, text: &str) -> Piece {
     Piece::parse(size(n), text).unwrap()
 }
 
-/// A whole necklace of N = 18, the smallest board that runs pipelines.
+/// A whole necklace that runs pipelines of two depths.
 fn pipelined() -> [Piece; 1] {
     [piece(18, "wwwbwwwwbbbbbbbwbb/18/0-7/4-5")]
 }
