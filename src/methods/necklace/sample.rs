@@ -72,10 +72,11 @@ fn part(unit: &Piece, share: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
     let turns = (wanted_turns as u32 / necklaces.len() as u32).clamp(1, n - 1);
     let (columns, column_share) = random_columns(unit, wanted_turns, rng);
 
-    // The same turns of a tile's necklaces share the families of its even strand.
+    // The same turns of a tile's necklaces share the families of its even strand. An odd first turn puts the band on
+    // the other side of the square, which the bands of all units cover just as well, and keeps the sliced side whole.
     let first = rng.u32(..n);
     let pieces =
-        |turns| necklaces.iter().map(|&necklace| columns.only_turns(necklace, first, turns)).collect::<Vec<_>>();
+        |turns| necklaces.iter().map(|&necklace| columns.only(necklace.part(first, turns))).collect::<Vec<_>>();
     let (with_first, only_first) = (pieces(turns + 1), pieces(1));
     let counted = necklaces.len() as f64 * f64::from(turns);
     let scale = f64::from(n) * all_necklaces as f64 / counted / column_share;
