@@ -12,7 +12,8 @@
 //! | Find devices | [`Target::find`], [`adapters`], [`obstacles`] |
 //! | Check, score or time a device | [`Verifier`], [`Benchmark`], [`Estimator`] |
 //! | Read, combine or recompute checkpoints | [`Checkpoint`], [`Merged`], [`Campaign`], [`Auditor`], [`ChunkSums`] |
-//! | List or check the boards themselves | [`Solutions`], [`check`] |
+//! | List or find the boards themselves | [`Solutions`], [`Puzzle`], [`solve`], [`solve_at_random`] |
+//! | Read and check boards | [`BoardReader`], [`check`], [`Census`] |
 //!
 //! The `nqueens` command is built on this API alone. The library never prints or exits. Turn off the
 //! default feature `cli` to leave out what only the command needs.
@@ -23,6 +24,8 @@
 mod error;
 
 mod board;
+
+mod notation;
 
 mod simd;
 
@@ -39,10 +42,11 @@ mod store;
 mod tasks;
 
 pub use board::published::Published;
-pub use board::{Flaw, Solution, Solutions, Square, check};
+pub use board::{Flaw, Puzzle, Solution, Solutions, Square, check, solve, solve_at_random};
 pub use error::{Ability, Breakdown, CardMaker, Discrepancy, Error, Mismatch, Obstacle, Refusal, Result};
 pub use gpu::{Adapter, AdapterKind, Backend, adapters, obstacles};
 pub use methods::MethodKind as Method;
+pub use notation::{BoardReader, Census, MOST_QUEENS, Reading, WrittenBoard};
 pub use plan::{Effort, NumberList, Plan, Shard, Summary};
 pub use seam::settings::{GpuSettings, Settings};
 pub use simd::InstructionSet;

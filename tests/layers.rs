@@ -5,7 +5,7 @@ use std::path::Path;
 use nqueens::Method;
 
 /// From the bottom up.
-const LAYERS: [&str; 9] = ["error", "board", "simd", "seam", "gpu", "methods", "plan", "store", "tasks"];
+const LAYERS: [&str; 10] = ["error", "board", "notation", "simd", "seam", "gpu", "methods", "plan", "store", "tasks"];
 
 /// Each line of code under `src/LAYER`, with its place and how many modules deep its file is.
 /// Comments are left out, and so are tests unless `with_tests` is set.

@@ -9,9 +9,17 @@ pub enum Flaw {
     /// A queen's column is N or more.
     #[error("the queen on {0} is off the board")]
     OffBoard(Square),
-    /// Two queens share a column or a diagonal. The one in the earlier row comes first.
+    /// Two queens share a row, a column or a diagonal. The one that was given first comes first.
     #[error("the queens on {0} and {1} attack each other")]
     Attack(Square, Square),
+    /// There are too many or too few queens, as can be in a grid.
+    #[error("it has {queens} queens, and needs {n}")]
+    QueenCount {
+        /// How many there are.
+        queens: usize,
+        /// The board's side.
+        n: u32,
+    },
 }
 
 /// Checks a board given as each row's column, counted from 0. N is the length, and may exceed 32.
@@ -21,16 +29,25 @@ pub enum Flaw {
 /// assert_eq!(nqueens::check(&[0, 2, 1]).unwrap_err().to_string(), "the queens on 1:2 and 2:1 attack each other");
 /// ```
 pub fn check(columns: &[u32]) -> Result<(), Flaw> {
-    let n = columns.len();
-    let squares = || columns.iter().zip(0..).map(|(&column, row)| Square { row, column });
-    if let Some(square) = squares().find(|square| square.column as usize >= n) {
+    check_squares(
+        columns.len() as u32,
+        columns.iter().zip(0..columns.len() as u32).map(|(&column, row)| Square { row, column }),
+    )
+}
+
+pub fn check_squares(n: u32, queens: impl ExactSizeIterator<Item = Square> + Clone) -> Result<(), Flaw> {
+    if queens.len() != n as usize {
+        return Err(Flaw::QueenCount { queens: queens.len(), n });
+    }
+    let (n, squares) = (n as usize, || queens.clone());
+    if let Some(square) = squares().find(|square| square.row.max(square.column) as usize >= n) {
         return Err(Flaw::OffBoard(square));
     }
-    // The columns, then the two families of diagonals.
-    let mut used = vec![false; 5 * n];
+    // The columns, the two families of diagonals, and the rows.
+    let mut used = vec![false; 6 * n];
     for square in squares() {
         let (row, column) = (square.row as usize, square.column as usize);
-        for line in [column, n + row + column, 4 * n + row - column] {
+        for line in [column, n + row + column, 4 * n + row - column, 5 * n + row] {
             if std::mem::replace(&mut used[line], true) {
                 let attacker = squares().find(|other| other.shared_line(square).is_some());
                 return Err(Flaw::Attack(attacker.expect("an earlier queen used the line"), square));

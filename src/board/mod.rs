@@ -4,12 +4,16 @@ pub mod backtrack;
 mod check;
 mod position;
 pub mod published;
+mod puzzle;
 mod size;
 mod solutions;
+mod solve;
 mod square;
 
-pub use check::{Flaw, check};
+pub use check::{Flaw, check, check_squares};
 pub use position::{Position, members};
+pub use puzzle::{Blocked, Puzzle};
 pub use size::Size;
 pub use solutions::{Solution, Solutions};
+pub use solve::{solve, solve_at_random};
 pub use square::{Square, place_all};

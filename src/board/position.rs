@@ -1,6 +1,6 @@
 //! A partly filled board, as the four bit sets that a search needs.
 
-use super::Size;
+use super::{Blocked, Size};
 
 /// The positions of the set bits, lowest first.
 pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
@@ -67,14 +67,15 @@ impl Position {
 
     /// The open row with the fewest free squares, ties to the center. `None` on a full board.
     #[inline]
-    pub fn tightest_row(&self, size: Size) -> Option<u32> {
-        let key = |row| self.free_squares(row).count_ones() << 10 | size.off_center(row) << 5 | row;
+    pub fn tightest_row(&self, size: Size, blocked: &Blocked) -> Option<u32> {
+        let key = |row| blocked.free_squares(self, row).count_ones() << 10 | size.off_center(row) << 5 | row;
         members(self.open_rows).map(key).min().map(|key| key & 31)
     }
 
     /// The positions with one more queen, in the tightest row. They share out this one's completions.
-    pub fn children(self, size: Size) -> impl Iterator<Item = Self> {
-        let squares = move |row| members(self.free_squares(row)).map(move |column| self.with_queen(row, column));
-        self.tightest_row(size).into_iter().flat_map(squares)
+    pub fn children(self, size: Size, blocked: &Blocked) -> impl Iterator<Item = Self> {
+        let squares =
+            move |row| members(blocked.free_squares(&self, row)).map(move |column| self.with_queen(row, column));
+        self.tightest_row(size, blocked).into_iter().flat_map(squares)
     }
 }

@@ -1,6 +1,6 @@
 //! The solutions themselves, one at a time and in lexicographic order.
 
-use super::{Position, Size, Square, members, place_all};
+use super::{Blocked, Position, Puzzle, Size, Square, members};
 use crate::error::Result;
 
 /// A full board on which no queen attacks another.
@@ -50,6 +50,7 @@ impl Solution {
 #[derive(Clone, Debug)]
 pub struct Solutions {
     board: Solution,
+    blocked: Blocked,
     /// For each row being filled, the position before it and the squares not yet tried.
     stack: Vec<(Position, u32)>,
     /// The given queens fill the board, and it has not been handed out yet.
@@ -67,13 +68,18 @@ impl Solutions {
 
     /// The solutions that have a queen on each of `placed`.
     pub fn completing(n: u32, placed: &[Square]) -> Result<Self> {
-        let position = place_all(Size::new(n)?, placed)?;
-        let mut board = Solution { n, columns: Default::default() };
-        for square in placed {
+        Ok(Self::of(&Puzzle::new(n)?.place(placed.iter().copied())?))
+    }
+
+    /// The solutions that have a puzzle's queens, and none on its blocked squares.
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let (position, blocked) = (puzzle.position(), puzzle.blocked);
+        let mut board = Solution { n: puzzle.n(), columns: Default::default() };
+        for square in puzzle.placed() {
             board.columns[square.row as usize] = square.column;
         }
-        let stack = members(position.open_rows).next().map(|row| (position, position.free_squares(row)));
-        Ok(Self { board, is_given_whole: stack.is_none(), stack: stack.into_iter().collect() })
+        let stack = members(position.open_rows).next().map(|row| (position, blocked.free_squares(&position, row)));
+        Self { board, blocked, is_given_whole: stack.is_none(), stack: stack.into_iter().collect() }
     }
 }
 
@@ -97,9 +103,9 @@ impl Iterator for Solutions {
             if next.open_rows == 0 {
                 return Some(self.board);
             }
-            let candidates = next.free_squares(next.open_rows.trailing_zeros());
+            let candidates = self.blocked.free_squares(&next, next.open_rows.trailing_zeros());
             let looks_ahead = rows_to_fill - self.stack.len() >= ROWS_WORTH_LOOKING_AHEAD;
-            if candidates != 0 && !(looks_ahead && has_dead_line(&next)) {
+            if candidates != 0 && !(looks_ahead && has_dead_line(&next, &self.blocked)) {
                 self.stack.push((next, candidates));
             }
         }
@@ -108,7 +114,7 @@ impl Iterator for Solutions {
 }
 
 /// Whether some open row or column has no free square.
-fn has_dead_line(position: &Position) -> bool {
-    let mut rows = members(position.open_rows).map(|row| position.free_squares(row));
+fn has_dead_line(position: &Position, blocked: &Blocked) -> bool {
+    let mut rows = members(position.open_rows).map(|row| blocked.free_squares(position, row));
     rows.try_fold(0, |reached, free| (free != 0).then_some(reached | free)) != Some(position.open_columns)
 }

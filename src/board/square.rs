@@ -25,12 +25,14 @@ impl Square {
         }
     }
 
+    /// `None` past file z.
+    pub(crate) fn chess_name(self) -> Option<String> {
+        Some(format!("{}{}", ('a'..='z').nth(self.column as usize)?, u64::from(self.row) + 1))
+    }
+
     /// In both notations, since a message cannot know which one was typed.
-    fn both_names(self) -> String {
-        match ('a'..='z').nth(self.column as usize) {
-            Some(file) => format!("{file}{} ({self})", u64::from(self.row) + 1),
-            None => self.to_string(),
-        }
+    pub(crate) fn both_names(self) -> String {
+        self.chess_name().map_or_else(|| self.to_string(), |name| format!("{name} ({self})"))
     }
 }
 

@@ -1,122 +1,167 @@
 //! `nqueens check`
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use nqueens::{Error, Flaw, Result, Square};
+use nqueens::{BoardReader, Census, Error, Flaw, MAX_N, MOST_QUEENS, Reading, Result, WrittenBoard};
+use serde_json::json;
 
-use super::board_text::{self, Line, MOST_QUEENS};
-use super::{Exit, output};
+use super::options::{TableOrJson, up_to};
+use super::{Exit, drawing, input, output};
 
-/// Room for the most queens, each with its digits and a wide separator.
-const LONGEST_LINE: u64 = 12 * MOST_QUEENS as u64;
+/// How many repeated and how many missing solutions `--all` names.
+const MOST_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A board is one line: each row's column, counted from 0 or from 1, for up to ten million queens.
+It reads lists of columns, grids, pairs of row and column, chess squares and FEN, for up to ten million queens.
 
 Examples:
   echo '[0, 4, 7, 5, 2, 6, 1, 3]' | nqueens check
-  nqueens list 8 | nqueens check")]
+  my-solver 8 | nqueens check --size 8 --all")]
 pub struct Args {
     /// The boards [default: standard input]
     file: Option<PathBuf>,
+    /// A board of another size is wrong
+    #[arg(long, value_name = "N", value_parser = up_to::<MOST_QUEENS>)]
+    size: Option<u32>,
+    /// The boards must be all solutions of one size, each once
+    #[arg(long)]
+    all: bool,
+    /// How to print the verdicts; JSON is one object a line
+    #[arg(long, value_enum, default_value = "table")]
+    format: TableOrJson,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let path = args.file.as_ref().filter(|path| path.as_os_str() != "-");
-    let name = path.map_or("standard input".into(), |path| path.display().to_string());
-    let bad_input = |cause: &dyn std::fmt::Display| Error::Input(format!("{name}: {cause}"));
-    let source: Box<dyn Read> = match path {
-        Some(path) => Box::new(File::open(path).map_err(|error| bad_input(&error))?),
-        None => Box::new(io::stdin()),
+    let (name, source) = input::open(args.file.as_deref())?;
+    let (mut reader, mut has_boards) = (BoardReader::new(source), false);
+    let mut checker = Checker {
+        args,
+        out: BufWriter::new(io::stdout()),
+        size: args.size,
+        census: None,
+        repeats: 0,
+        verdict: Exit::Done,
     };
-    let mut input = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
-    let mut checker =
-        Checker { out: BufWriter::new(io::stdout()), line: 0, has_boards: false, prose: None, verdict: Exit::Done };
-    let mut bytes = Vec::new();
-    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(|error| bad_input(&error))? > 0 {
-        if bytes.len() as u64 == LONGEST_LINE {
-            return Err(bad_input(&format_args!(
-                "line {} is too long: the limit is {MOST_QUEENS} queens",
-                checker.line + 1
-            )));
-        }
-        let text = String::from_utf8_lossy(&bytes);
-        let written = text.trim_end_matches(['\r', '\n']).split('\r').try_for_each(|line| checker.take(line));
-        // With no more input at hand, someone may be waiting for this answer before typing on.
-        if let Err(error) = written.and_then(|()| if input.buffer().is_empty() { checker.out.flush() } else { Ok(()) })
-        {
+    while let Some(reading) = reader.next() {
+        let reading = reading.map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
+        has_boards = true;
+        let written =
+            checker.take(reading).and_then(|()| if reader.would_wait() { checker.out.flush() } else { Ok(()) });
+        if let Err(error) = written {
             return Ok(super::conclude(checker.verdict, Err(output::stdout_failed(error))));
         }
-        bytes.clear();
     }
-    if !checker.has_boards {
-        return Err(bad_input(&"there is no board in it: write each on one line, such as 1 3 0 2"));
+    // A solver for N = 2 or 3 rightly prints no board.
+    if !has_boards && !(args.all && args.size.is_some()) {
+        return Err(Error::Input(format!("{name}: there is no board in it: write each on one line, such as 1 3 0 2")));
     }
-    checker.skip_prose("a summary below");
-    Ok(checker.verdict)
+    let flushed = checker.out.flush().map_err(output::stdout_failed);
+    let printed = flushed.and(if args.all { checker.judge_all() } else { Ok(()) });
+    Ok(super::conclude(checker.verdict, printed))
 }
 
-struct Checker {
+struct Checker<'a> {
+    args: &'a Args,
     out: BufWriter<io::Stdout>,
-    line: u64,
-    has_boards: bool,
-    /// Lines of text since the last board. Only what follows shows whether they may be skipped.
-    prose: Option<RangeInclusive<u64>>,
+    /// That of `--size`, or with `--all` that of the first board.
+    size: Option<u32>,
+    census: Option<Census>,
+    repeats: usize,
     verdict: Exit,
 }
 
-impl Checker {
-    fn take(&mut self, text: &str) -> io::Result<()> {
-        self.line += 1;
-        let line = self.line;
-        match board_text::read(text) {
-            Line::Blank => {}
-            Line::Prose => self.prose = Some(self.prose.as_ref().map_or(line, |lines| *lines.start())..=line),
-            Line::Unreadable(cause) => {
-                self.start_board()?;
-                self.refuse(&(line..=line), &cause)?;
+impl Checker<'_> {
+    fn take(&mut self, reading: Reading) -> io::Result<()> {
+        match reading {
+            Reading::Board(board) => return self.judge(&board),
+            Reading::Title(lines) => {
+                output::note(format_args!("{}: skipped as a title above the boards", name_lines(&lines)))
             }
-            Line::Board { columns, base } => {
-                self.start_board()?;
-                let place = |square: Square| format!("row {}, column {}", square.row + base, square.column + base);
-                let flaw = nqueens::check(&columns).err().map(|flaw| match flaw {
-                    Flaw::Attack(a, b) => format!("the queens at {} and {} attack each other", place(a), place(b)),
-                    other => other.to_string(),
-                });
-                if flaw.is_some() {
-                    self.verdict = self.verdict.max(Exit::Wrong);
-                }
-                writeln!(self.out, "line {line}: {}", flaw.as_deref().unwrap_or("valid"))?;
+            Reading::Summary(lines) => {
+                output::note(format_args!("{}: skipped as a summary below the boards", name_lines(&lines)))
+            }
+            Reading::Unreadable(lines, cause) => {
+                self.verdict = Exit::BadInput;
+                let flushed = self.out.flush();
+                output::say("error", format_args!("{}: {}", name_lines(&lines), output::printable(&cause)));
+                return flushed;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, board: &WrittenBoard) -> io::Result<()> {
+        let (line, n, checked) = (board.line, board.n, board.check());
+        let size = if self.args.all { *self.size.get_or_insert(n) } else { self.size.unwrap_or(n) };
+        let flaw = match checked {
+            _ if n != size => Some(format!("it is {n} x {n}, not {size} x {size}")),
+            Err(Flaw::Attack(a, b)) => {
+                Some(format!("the queens at {} and {} attack each other", board.name(a), board.name(b)))
+            }
+            other => other.err().map(|flaw| flaw.to_string()),
+        };
+        if flaw.is_some() {
+            self.verdict = self.verdict.max(Exit::Wrong);
+        }
+        if self.args.format == TableOrJson::Json {
+            writeln!(self.out, "{}", json!({ "line": line, "n": n, "valid": flaw.is_none(), "flaw": flaw }))?;
+        } else {
+            writeln!(self.out, "line {line}: {}", flaw.as_deref().unwrap_or("valid"))?;
+            if let Some(picture) =
+                checked.err().filter(|_| io::stdout().is_terminal()).and_then(|flaw| drawing::wrong_board(board, flaw))
+            {
+                writeln!(self.out, "{picture}")?;
+            }
+        }
+        if let Some(first) = self.census().and_then(|census| census.add(board)) {
+            self.repeats += 1;
+            if self.repeats <= MOST_NAMED {
+                self.out.flush()?;
+                self.fail(format_args!("line {line} repeats the board of line {first}"));
             }
         }
         Ok(())
     }
 
-    fn start_board(&mut self) -> io::Result<()> {
-        if !std::mem::replace(&mut self.has_boards, true) {
-            self.skip_prose("a title above");
+    fn census(&mut self) -> Option<&mut Census> {
+        if self.args.all && self.census.is_none() {
+            self.census = Census::new(self.size?).ok();
         }
-        self.prose
-            .take()
-            .map_or(Ok(()), |lines| self.refuse(&lines, "text between boards; start it with # to make it a comment"))
+        self.census.as_mut()
     }
 
-    fn skip_prose(&mut self, what: &str) {
-        if let Some(lines) = self.prose.take() {
-            output::note(format_args!("{}: skipped as {what} the boards", name_lines(&lines)));
-        }
+    fn fail(&mut self, text: impl std::fmt::Display) {
+        self.verdict = self.verdict.max(Exit::Wrong);
+        output::say("error", text);
     }
 
-    fn refuse(&mut self, lines: &RangeInclusive<u64>, cause: &str) -> io::Result<()> {
-        self.verdict = Exit::BadInput;
-        let flushed = self.out.flush();
-        output::say("error", format_args!("{}: {}", name_lines(lines), output::printable(cause)));
-        flushed
+    fn judge_all(&mut self) -> Result<()> {
+        let Some(n) = self.size else { return Ok(()) };
+        if self.repeats > MOST_NAMED {
+            self.fail(format!("{} boards in all are repeats", self.repeats));
+        }
+        let Some(census) = self.census() else {
+            self.fail(format_args!(
+                "these cannot be all solutions of N = {n}: past N = {MAX_N} no file could hold them"
+            ));
+            return Ok(());
+        };
+        let (found, of_all) =
+            (census.found(), census.published_total().map(|total| format!(" of the {total}")).unwrap_or_default());
+        let missing: String =
+            census.missing().take(MOST_NAMED).map(|board| format!("\n  {}", drawing::list(board.columns()))).collect();
+        if !missing.is_empty() {
+            self.fail(format_args!(
+                "only {found}{of_all} solutions of N = {n} are there. Among those missing, as columns from 0:{missing}"
+            ));
+        } else if self.verdict == Exit::Done {
+            output::note(format_args!("all {found} solutions of N = {n} are there, each once"));
+        }
+        Ok(())
     }
 }
 

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nqueens::{
-    Ability, Counter, Error, Event, Method, Note, NumberList, Plan, Progress, Result, Shard, Square, Summary, Target,
+    Ability, Counter, Error, Event, Method, Note, NumberList, Plan, Progress, Result, Shard, Summary, Target,
 };
 use serde_json::{Value, json};
 
+use super::input::PuzzleOptions;
 use super::options::{DeviceOptions, MethodOption, parse_sizes};
 use super::progress::ProgressView;
 use super::summary::{Format, Printer, SummaryOptions};
@@ -20,7 +21,8 @@ Examples:
   nqueens count 22 --method fastest --device all --checkpoint q22.ckpt
   nqueens count 24 --shard 3/8 --checkpoint part-3.ckpt
   nqueens count 25 --method color-split --chunks 3839,4079..4080 --by-chunk
-  nqueens count 8 --place b4,d5")]
+  nqueens count 8 --place b4,d5
+  nqueens count 12 --board blocked.txt")]
 pub struct Args {
     /// A size from 1 to 32, an inclusive range such as 5..17, or a list such as 8,10,12
     #[arg(value_parser = parse_sizes, allow_negative_numbers = true)]
@@ -29,9 +31,8 @@ pub struct Args {
     how: MethodOption,
     #[command(flatten)]
     print: SummaryOptions,
-    /// Count the completions of queens on these squares: 3:1,4:3 (ROW:COL from 0) or b4,d5
-    #[arg(long, value_name = "SQUARES", value_delimiter = ',', conflicts_with_all = ["checkpoint", "shard", "chunks"])]
-    place: Vec<Square>,
+    #[command(flatten)]
+    start: PuzzleOptions,
     /// Compute only these color-split chunks, such as 7,100..120
     #[arg(long, value_name = "LIST")]
     chunks: Option<NumberList>,
@@ -49,8 +50,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let cancel = &signals::cancel_on_signal();
     let counts = args.counts()?;
+    let cancel = &signals::cancel_on_signal();
     counts.iter().try_for_each(|(_, plan)| args.print.check(plan))?;
     let targets = &args.device.targets(args.quiet)?;
     let mut printer = Printer::new(&args.print, args.sizes.iter().last().unwrap_or_default());
@@ -93,7 +94,7 @@ impl Args {
             ("--checkpoint", self.checkpoint.is_some()),
             ("--shard", self.shard.is_some()),
             ("--chunks", self.chunks.is_some()),
-            ("--place", !self.place.is_empty()),
+            (self.start.flag().unwrap_or_default(), self.start.flag().is_some()),
         ];
         if let Some((flag, _)) = for_one_size.iter().find(|&&(_, is_given)| is_given && self.sizes.iter().count() > 1) {
             return Err(Error::Input(format!("{flag} takes one size, not a range")));
@@ -104,16 +105,19 @@ impl Args {
                 self.print.flag()
             )));
         }
-        self.sizes.iter().map(|n| self.counter(n)).map(|counter| counter.plan().map(|plan| (counter, plan))).collect()
+        self.sizes
+            .iter()
+            .map(|n| self.counter(n).and_then(|counter| counter.plan().map(|plan| (counter, plan))))
+            .collect()
     }
 
-    fn counter(&self, n: u32) -> Counter {
-        let counter = Counter::new(n).fastest().place(self.place.clone()).settings(self.device.settings());
+    fn counter(&self, n: u32) -> Result<Counter> {
+        let counter = Counter::new(n).fastest().puzzle(self.start.read(n)?).settings(self.device.settings());
         let counter = self.how.named().into_iter().fold(counter, Counter::method);
         let counter = self.print.ability().into_iter().fold(counter, Counter::needing);
         let counter = self.shard.into_iter().fold(counter, Counter::shard);
         let counter = self.chunks.clone().into_iter().fold(counter, Counter::chunks);
-        self.checkpoint.iter().fold(counter, Counter::checkpoint)
+        Ok(self.checkpoint.iter().fold(counter, Counter::checkpoint))
     }
 }
 
@@ -142,19 +146,14 @@ impl Tips {
         let tips = [
             (
                 30,
-                plan.method() != fastest && args.how.named().is_some(),
+                plan.method() != fastest && args.how.named().is_some() && plan.puzzle().is_none(),
                 "--method fastest is much faster on a board this large",
             ),
             (600, args.checkpoint.is_none(), "this long run saves nothing: --checkpoint FILE lets it resume"),
         ];
         let given = self.0.len();
         for (least_seconds, applies, text) in tips {
-            if applies
-                && length.as_secs() >= least_seconds
-                && !args.quiet
-                && args.place.is_empty()
-                && !self.0.contains(&text)
-            {
+            if applies && length.as_secs() >= least_seconds && !args.quiet && !self.0.contains(&text) {
                 self.0.push(text);
             }
         }

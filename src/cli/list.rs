@@ -4,14 +4,15 @@ use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use nqueens::{Error, Result, Solution, Solutions, Square};
+use nqueens::{Error, Puzzle, Result, Solution, Solutions};
 use serde_json::json;
 
+use super::input::PuzzleOptions;
 use super::options::parse_size;
-use super::{Exit, output, sheet};
+use super::{Exit, drawing, output, sheet};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+pub enum Format {
     /// Each row's column, counted from 0
     Columns,
     /// Text boards, row 0 at the top
@@ -33,39 +34,41 @@ pub struct Args {
     #[arg(value_parser = parse_size, allow_negative_numbers = true)]
     n: u32,
     /// Only the smallest member of each symmetry class
-    #[arg(long, conflicts_with = "place")]
+    #[arg(long, conflicts_with_all = ["place", "board"])]
     unique: bool,
     /// Stop after this many boards
     #[arg(long, value_name = "COUNT")]
     limit: Option<usize>,
-    /// Only boards with queens on these squares: 3:1,4:3 (ROW:COL from 0) or b4,d5
-    #[arg(long, value_name = "SQUARES", value_delimiter = ',')]
-    place: Vec<Square>,
+    #[command(flatten)]
+    start: PuzzleOptions,
     /// How to print the boards
     #[arg(long, value_enum, default_value = "columns")]
     format: Format,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let n = args.n;
-    let boards = Solutions::completing(n, &args.place)?
+    let (n, puzzle) = (args.n, &args.start.read(args.n)?);
+    let boards = Solutions::of(puzzle)
         // Past the middle of row 0, a board's mirror image comes before it.
         .take_while(|board| !args.unique || 2 * board.columns()[0] < n)
         .filter(|board| !args.unique || board.is_smallest_in_class())
         .take(args.limit.unwrap_or(usize::MAX));
     match args.format {
-        Format::Columns => stream(boards, write_columns),
-        Format::Board => stream(boards, write_board),
+        Format::Columns => stream(boards, |out, _, board| writeln!(out, "{}", drawing::list(board.columns()))),
+        Format::Board => stream(boards, |out, number, board| {
+            writeln!(out, "{}Board {number}: class of {}", if number > 1 { "\n" } else { "" }, board.class_size())?;
+            out.write_all(drawing::grid(board.columns(), Some(puzzle)).as_bytes())
+        }),
         Format::Json => stream(boards, |out, _, board| {
             writeln!(out, "{}", json!({ "columns": board.columns(), "class_size": board.class_size() }))
         }),
-        Format::Svg => args.draw(&boards.take(sheet::MOST_BOARDS + 1).collect::<Vec<_>>()),
+        Format::Svg => args.draw(puzzle, &boards.take(sheet::MOST_BOARDS + 1).collect::<Vec<_>>()),
     }?;
     Ok(Exit::Done)
 }
 
 impl Args {
-    fn draw(&self, boards: &[Solution]) -> Result<()> {
+    fn draw(&self, puzzle: &Puzzle, boards: &[Solution]) -> Result<()> {
         let (count, most) = (boards.len(), sheet::MOST_BOARDS);
         if count > most {
             return Err(Error::Input(format!(
@@ -75,13 +78,22 @@ impl Args {
         let first = if self.limit == Some(count) { "the first " } else { "" };
         let kind = if self.unique {
             "unique solution"
-        } else if self.place.is_empty() {
+        } else if puzzle.placed().is_empty() {
             "solution"
         } else {
             "completion"
         };
         let title = format!("N = {}: {first}{count} {kind}{}", self.n, if count == 1 { "" } else { "s" });
-        output::print(sheet::draw(&title, self.n, boards))
+        let captioned = boards
+            .iter()
+            .zip(1..)
+            .map(|(board, number)| (board.columns(), format!("{number}: class of {}", board.class_size())));
+        output::print(sheet::draw(
+            &title,
+            self.n,
+            Some(puzzle).filter(|puzzle| !puzzle.is_empty()),
+            &captioned.collect::<Vec<_>>(),
+        ))
     }
 }
 
@@ -105,20 +117,4 @@ fn stream(
         Ok(())
     });
     written.and_then(|()| out.flush()).map_err(output::stdout_failed)
-}
-
-fn write_columns(out: &mut Out, _: u64, board: &Solution) -> io::Result<()> {
-    let (first, others) = board.columns().split_first().expect("a board has a row");
-    write!(out, "{first}")?;
-    others.iter().try_for_each(|column| write!(out, " {column}"))?;
-    writeln!(out)
-}
-
-fn write_board(out: &mut Out, number: u64, board: &Solution) -> io::Result<()> {
-    let n = board.columns().len();
-    writeln!(out, "{}Board {number}: class of {}", if number > 1 { "\n" } else { "" }, board.class_size())?;
-    for &column in board.columns() {
-        writeln!(out, "{}Q{}", ". ".repeat(column as usize), " .".repeat(n - 1 - column as usize))?;
-    }
-    Ok(())
 }

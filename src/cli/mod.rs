@@ -3,7 +3,6 @@
 mod advice;
 mod audit;
 mod bench;
-mod board_text;
 mod campaign;
 mod chart;
 mod check;
@@ -11,10 +10,12 @@ mod compare;
 mod count;
 mod devices;
 mod distrust;
+mod drawing;
 mod estimate;
 mod evidence;
 mod gate;
 mod gpu_advice;
+mod input;
 mod list;
 mod merge;
 mod options;
@@ -22,6 +23,7 @@ mod output;
 mod progress;
 mod sheet;
 mod signals;
+mod solve;
 mod status;
 mod summary;
 mod table;
@@ -77,6 +79,8 @@ enum Command {
     Distrust(distrust::Args),
     /// Print or draw the solutions themselves
     List(list::Args),
+    /// Print one solution at once, for any size up to ten million
+    Solve(solve::Args),
     /// Say whether boards are valid
     Check(check::Args),
     /// Print a completion script for a shell
@@ -114,6 +118,7 @@ pub fn run() -> ExitCode {
         Command::Audit(args) => audit::run(&args),
         Command::Distrust(args) => distrust::run(&args),
         Command::List(args) => list::run(&args),
+        Command::Solve(args) => solve::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Completions { shell } => completions(shell),
     };

@@ -69,7 +69,7 @@ impl Args {
 }
 
 fn is_campaign(files: &[Checkpoint]) -> bool {
-    let count = |plan: &Plan| (plan.n(), plan.method());
+    let count = |plan: &Plan| (plan.n(), plan.method(), plan.puzzle().cloned());
     files.len() > 1
         && files.iter().all(|file| count(file.plan()) == count(files[0].plan()))
         && files.iter().any(|file| file.plan().shard().is_some())
@@ -101,6 +101,7 @@ fn describe(checkpoint: &Checkpoint, summary: &Summary) -> String {
         format!("{done} ({units_done} of {units_wanted} units) in {spent}, {left}"),
         match (summary.total, summary.unique) {
             (Some(total), Some(unique)) => format!("total {total}, unique {unique}, published: {published}"),
+            (Some(total), None) => format!("total {total}"),
             _ => format!("subtotal {subtotal}"),
         },
         evidence::describe(summary),

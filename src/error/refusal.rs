@@ -55,7 +55,7 @@ pub enum Ability {
     OddSizes,
     /// Counting, or summing, by published chunks.
     Chunks,
-    /// Boards with queens already placed.
+    /// Boards with queens already placed, or with blocked squares.
     Completions,
 }
 
@@ -64,7 +64,7 @@ impl std::fmt::Display for Ability {
         f.write_str(match self {
             Self::OddSizes => "a board with an odd side",
             Self::Chunks => "by chunks",
-            Self::Completions => "the completions of placed queens",
+            Self::Completions => "a board with placed queens or blocked squares",
         })
     }
 }

@@ -14,9 +14,10 @@ pub use shard::Shard;
 pub use summary::{Effort, Summary};
 pub use units::Units;
 
-use crate::board::Size;
+use crate::board::{Puzzle, Size};
 use crate::error::{Ability, Error, Result};
 use crate::methods::MethodKind;
+use crate::seam::Method;
 
 /// A chunk is named by the last rows of the board, at most this many, as bits.
 const CHUNK_BITS: u32 = 12;
@@ -29,6 +30,8 @@ pub struct Plan {
     pub(crate) method: MethodKind,
     pub(crate) shard: Option<Shard>,
     pub(crate) chunks: Option<NumberList>,
+    /// Never an empty one.
+    pub(crate) puzzle: Option<Puzzle>,
 }
 
 impl Plan {
@@ -52,12 +55,31 @@ impl Plan {
         self.chunks.as_ref()
     }
 
+    /// The queens that are placed beforehand, and the blocked squares.
+    pub fn puzzle(&self) -> Option<&Puzzle> {
+        self.puzzle.as_ref()
+    }
+
+    /// The plan for all units of the same board.
+    pub(crate) fn whole(&self) -> Self {
+        Self { shard: None, chunks: None, ..self.clone() }
+    }
+
+    /// `M` must be the plan's method.
+    pub(crate) fn build<M: Method>(&self) -> M {
+        self.puzzle
+            .as_ref()
+            .map_or_else(|| M::new(self.size), |puzzle| M::completing(puzzle).expect("the plan is valid"))
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.shard.is_none() && self.chunks.is_none()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        self.method.require(self.n(), self.chunks.as_ref().map(|_| Ability::Chunks).as_slice())?;
+        let abilities =
+            [self.chunks.as_ref().map(|_| Ability::Chunks), self.puzzle.as_ref().map(|_| Ability::Completions)];
+        self.method.require(self.n(), &abilities.into_iter().flatten().collect::<Vec<_>>())?;
         self.chunks.iter().flat_map(NumberList::iter).last().map_or(Ok(()), |last| check_chunk(self.size, last))
     }
 }
@@ -73,6 +95,12 @@ pub fn check_chunk(size: Size, chunk: u32) -> Result<()> {
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "N = {} by {}", self.size, self.method)?;
+        if let Some(puzzle) = &self.puzzle {
+            // The checksum tells two boards apart in a message, where their grids would be too long.
+            let (placed, blocked, checksum) =
+                (puzzle.placed().len(), puzzle.blocked().count(), crc32fast::hash(puzzle.to_string().as_bytes()));
+            write!(f, ", board {checksum:08x} ({placed} placed, {blocked} blocked)")?;
+        }
         self.shard.iter().try_for_each(|shard| write!(f, ", shard {shard}"))?;
         self.chunks.iter().try_for_each(|chunks| write!(f, ", chunks {chunks}"))
     }

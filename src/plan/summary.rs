@@ -195,7 +195,8 @@ mod tests {
 
     /// A whole board whose first unit of each kind holds all of that kind.
     fn summary(n: u32, total: u128, half_turn: u128, quarter_turn: u128) -> Result<Summary> {
-        let plan = Plan { size: Size::new(n).unwrap(), method: MethodKind::Necklace, shard: None, chunks: None };
+        let plan =
+            Plan { size: Size::new(n).unwrap(), method: MethodKind::Necklace, shard: None, chunks: None, puzzle: None };
         let (units, mut ledger) = (Units::of_board(&plan), Ledger::default());
         let mut left = [total, half_turn, quarter_turn];
         for unit in units.wanted(&plan) {

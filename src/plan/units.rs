@@ -3,9 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use super::Plan;
-use crate::board::Size;
 use crate::methods::symmetric::{self, Work};
-use crate::methods::{MethodKind, with_method};
+use crate::methods::with_method;
 use crate::seam::Method;
 
 /// What a unit's subtotal is a part of.
@@ -17,7 +16,6 @@ pub enum Counts {
 }
 
 pub struct Units {
-    pub size: Size,
     /// How many the method has.
     own: u32,
     pub count: u32,
@@ -27,21 +25,14 @@ pub struct Units {
 }
 
 impl Units {
-    pub fn of(method: &impl Method) -> Self {
-        let mut units = Self::without_symmetric(method);
-        units.count += symmetric::unit_count(units.size);
-        units
-    }
-
-    /// For a partly filled board, which has no unique count.
-    pub fn without_symmetric(method: &impl Method) -> Self {
+    /// A puzzle has no unique count, and so no symmetric searches.
+    pub fn of(method: &impl Method, plan: &Plan) -> Self {
         let own = method.unit_count();
         let costs: Vec<f32> = (0..own).map(|unit| method.cost(unit) as f32).collect();
         let chunks = (0..own).map(|unit| method.chunk(unit).map(|chunk| chunk as u16)).collect();
         Self {
-            size: method.size(),
             own,
-            count: own,
+            count: own + if plan.puzzle.is_none() { symmetric::unit_count(plan.size) } else { 0 },
             has_equal_costs: costs.iter().all(|&cost| cost == costs[0]),
             costs,
             chunks,
@@ -51,10 +42,10 @@ impl Units {
     /// Numbering a large board takes about a second, and a thousand shard files all ask for the same
     /// one, so the last is remembered.
     pub fn of_board(plan: &Plan) -> Arc<Self> {
-        static LAST: Mutex<Option<(MethodKind, Arc<Units>)>> = Mutex::new(None);
+        static LAST: Mutex<Option<(Plan, Arc<Units>)>> = Mutex::new(None);
         let mut last = LAST.lock().unwrap();
-        last.take_if(|(method, units)| (*method, units.size) != (plan.method, plan.size));
-        let number = || (plan.method, Arc::new(with_method!(plan.method, M => Self::of(&M::new(plan.size)))));
+        last.take_if(|(board, _)| *board != plan.whole());
+        let number = || (plan.whole(), Arc::new(with_method!(plan.method, M => Self::of(&plan.build::<M>(), plan))));
         Arc::clone(&last.get_or_insert_with(number).1)
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use fastrand::Rng;
 
-use crate::board::{Position, Size};
+use crate::board::{Puzzle, Size};
 use crate::error::{Ability, Result};
 
 /// One way to count the solutions of one board. Its engines come from `methods::Engines`.
@@ -24,15 +24,15 @@ pub trait Method: Sync + Sized {
     /// Takes well under a second at any size that its abilities allow.
     fn new(size: Size) -> Self;
 
-    /// The same for a partly filled board. `None` unless it has [`Ability::Completions`].
-    fn completing(_size: Size, _position: Position) -> Option<Self> {
+    /// The same for a board with placed queens or blocked squares. `None` unless it has [`Ability::Completions`].
+    fn completing(_puzzle: &Puzzle) -> Option<Self> {
         None
     }
 
     fn size(&self) -> Size;
 
     /// At most about a million. Units are part of the checkpoint format: their number and content
-    /// depend only on the size and the method, and can never change. They run in numerical order.
+    /// depend only on the board and the method, and can never change. They run in numerical order.
     fn unit_count(&self) -> u32;
 
     /// The subtotals of all units add up to the board's total.

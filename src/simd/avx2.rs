@@ -69,6 +69,14 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+        // Masked, every index is within the table.
+        Avx2Lanes::new(unsafe {
+            _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), _mm256_and_si256(indices.0, _mm256_set1_epi32(31)))
+        })
+    }
+
+    #[inline(always)]
     fn and(self, a: __m256i, b: __m256i) -> __m256i {
         unsafe { _mm256_and_si256(a, b) }
     }

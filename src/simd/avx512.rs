@@ -78,6 +78,12 @@ impl<const ICE_LAKE: bool> Simd for Avx512<ICE_LAKE> {
     }
 
     #[inline(always)]
+    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+        let (low, high) = (self.load(&table[..16]), self.load(&table[16..]));
+        Avx512Lanes::new(unsafe { _mm512_permutex2var_epi32(low.0, indices.0, high.0) })
+    }
+
+    #[inline(always)]
     fn and(self, a: Vector, b: Vector) -> Vector {
         store(unsafe { _mm512_and_si512(load(a), load(b)) })
     }

@@ -89,6 +89,9 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// The first [`Lanes::COUNT`] of `from`.
     fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L>;
 
+    /// For each lane, the entry of `table` at its low five bits.
+    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32>;
+
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -62,6 +62,11 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+        NeonLanes::new(bytemuck::cast(bytemuck::cast::<_, [u32; 4]>(indices.0).map(|index| table[index as usize % 32])))
+    }
+
+    #[inline(always)]
     fn and(self, a: Vector, b: Vector) -> Vector {
         by_half!(vandq_u8, a, b)
     }

@@ -41,6 +41,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+        PortableLanes(indices.0.map(|index| table[index as usize % 32]))
+    }
+
+    #[inline(always)]
     fn and(self, a: Vector, b: Vector) -> Vector {
         by_lane(a, b, |a, b| a & b)
     }

@@ -164,3 +164,18 @@ fn each_name_runs_its_own_code_or_none() {
 fn neon_is_chosen_on_arm_and_only_there() {
     assert_eq!(InstructionSet::best() == InstructionSet::Neon, cfg!(target_arch = "aarch64"));
 }
+
+#[test]
+fn a_look_up_goes_by_the_low_five_bits() {
+    fn check<S: Simd>(simd: S) {
+        let mut rng = Rng::with_seed(3);
+        for _ in 0..100 {
+            let ([table, indices], mut found): ([[u32; 32]; 2], _) =
+                (array::from_fn(|_| array::from_fn(|_| rng.u32(..))), [0; 32]);
+            let lanes = S::Lanes::<u32>::COUNT;
+            simd.look_up(&table, simd.load(&indices)).store_kept((1 << lanes) - 1, &mut found);
+            assert_eq!(found[..lanes], indices.map(|index| table[index as usize % 32])[..lanes]);
+        }
+    }
+    with_each_simd!(check);
+}

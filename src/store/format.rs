@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Author;
-use crate::board::Size;
+use crate::board::{Puzzle, Size};
 use crate::methods::MethodKind;
 use crate::plan::{Entry, Plan};
 
@@ -25,6 +25,16 @@ struct PlanText {
     method: MethodKind,
     shard: Option<String>,
     chunks: Option<String>,
+    /// A puzzle has its count of units inside it, so that the first release, which knows no puzzles, refuses the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle: Option<PuzzleText>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PuzzleText {
+    rows: String,
     units: u32,
 }
 
@@ -53,7 +63,15 @@ pub enum BadHeader {
 impl Header {
     pub fn encode(plan: &Plan, units: u32) -> (Self, Vec<u8>) {
         let (shard, chunks) = (plan.shard.map(|s| s.to_string()), plan.chunks.as_ref().map(|c| c.to_string()));
-        let text = PlanText { n: plan.size.get(), method: plan.method, shard, chunks, units };
+        let puzzle = plan.puzzle().map(|puzzle| PuzzleText { rows: puzzle.to_string(), units });
+        let text = PlanText {
+            n: plan.size.get(),
+            method: plan.method,
+            shard,
+            chunks,
+            units: puzzle.is_none().then_some(units),
+            puzzle,
+        };
         let text = serde_json::to_vec(&text).expect("plain data");
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()[..], &(text.len() as u32).to_le_bytes(), &text].concat();
         let checksum = crc32fast::hash(&bytes);
@@ -83,8 +101,14 @@ impl Header {
             let text: PlanText = serde_json::from_slice(&bytes[16..end]).ok()?;
             let shard = text.shard.map(|shard| shard.parse()).transpose().ok()?;
             let chunks = text.chunks.map(|chunks| chunks.parse()).transpose().ok()?;
-            let plan = Plan { size: Size::new(text.n).ok()?, method: text.method, shard, chunks };
-            Some(Self { plan, unit_count: text.units, byte_count: bytes.len() as u64, checksum })
+            let unit_count = text.puzzle.as_ref().map(|puzzle| puzzle.units).or(text.units)?;
+            let puzzle = text
+                .puzzle
+                .map(|puzzle| puzzle.rows.parse().ok().filter(|puzzle: &Puzzle| puzzle.n() == text.n).ok_or(()))
+                .transpose()
+                .ok()?;
+            let plan = Plan { size: Size::new(text.n).ok()?, method: text.method, shard, chunks, puzzle };
+            Some(Self { plan, unit_count, byte_count: bytes.len() as u64, checksum })
         };
         (checksum == crc32fast::hash(&bytes[..end]))
             .then(decode)

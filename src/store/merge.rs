@@ -30,7 +30,7 @@ impl Merged {
         let mut plan = Plan { shard: None, ..first.plan().clone() };
         let units = &*first.units()?;
         for file in files {
-            if (file.plan().size, file.plan().method) != (plan.size, plan.method) {
+            if file.plan().whole() != plan.whole() {
                 let describe = |file: &Checkpoint| format!("{} holds {}", file.path().display(), file.plan());
                 return Err(Error::Input(format!("{}, but {}", describe(first), describe(file))));
             }

@@ -9,12 +9,11 @@ use super::progress::Meter;
 use super::scheduler::Scheduler;
 use super::{Cancel, Device, Event, Progress, Target};
 use crate::board::published::Published;
-use crate::board::{Size, Square, place_all};
+use crate::board::{Puzzle, Size, Square};
 use crate::error::{Ability, Error, Result};
 use crate::gpu::Backend;
 use crate::methods::{Engines, MethodKind, with_method};
 use crate::plan::{NumberList, Plan, Shard, Summary, Units};
-use crate::seam::Method;
 use crate::seam::settings::Settings;
 use crate::store::Checkpoint;
 
@@ -37,6 +36,7 @@ pub struct Counter {
     shard: Option<Shard>,
     chunks: Option<NumberList>,
     placed: Vec<Square>,
+    puzzle: Option<Puzzle>,
     checkpoint: Option<PathBuf>,
     devices: Vec<Device>,
     backend: Option<Backend>,
@@ -64,8 +64,22 @@ impl Counter {
     /// A count of the N x N board, for N from 1 to 32: by carry chain, on the best device.
     pub fn new(n: u32) -> Self {
         let (abilities, shard, chunks, placed, checkpoint, backend, targets, settings, cancel) = Default::default();
-        let (method, devices) = (Some(MethodKind::default()), vec![Device::Auto]);
-        Self { n, method, abilities, shard, chunks, placed, checkpoint, devices, backend, targets, settings, cancel }
+        let (puzzle, method, devices) = (None, Some(MethodKind::default()), vec![Device::Auto]);
+        Self {
+            n,
+            method,
+            abilities,
+            shard,
+            chunks,
+            placed,
+            puzzle,
+            checkpoint,
+            devices,
+            backend,
+            targets,
+            settings,
+            cancel,
+        }
     }
 
     /// Chooses the counting method.
@@ -136,6 +150,11 @@ impl Counter {
         Self { placed: squares.into_iter().collect(), ..self }
     }
 
+    /// Counts only the solutions of this puzzle, to which [`Counter::place`] adds. It needs carry chain.
+    pub fn puzzle(self, puzzle: Puzzle) -> Self {
+        Self { puzzle: Some(puzzle), ..self }
+    }
+
     /// Lets `cancel` stop the count.
     pub fn cancel_with(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
@@ -166,21 +185,22 @@ impl Counter {
     /// What it would compute. It refuses a count that makes no sense, and opens no device.
     pub fn plan(&self) -> Result<Plan> {
         let size = Size::new(self.n)?;
+        let puzzle = self.puzzle.clone().map_or_else(|| Puzzle::new(self.n), Ok)?.place(self.placed.iter().copied())?;
+        if puzzle.size != size {
+            return Err(Error::Input(format!("the puzzle is {0} x {0}, and N is {size}", puzzle.size)));
+        }
+        let puzzle = Some(puzzle).filter(|puzzle| !puzzle.is_empty());
         let mut abilities = self.abilities.clone();
         abilities.extend(self.chunks.as_ref().map(|_| Ability::Chunks));
-        abilities.extend(self.placed.first().map(|_| Ability::Completions));
+        abilities.extend(puzzle.as_ref().map(|_| Ability::Completions));
         let method = match (self.method, &self.checkpoint) {
             (Some(method), _) => method,
             (None, Some(path)) if path.exists() => Checkpoint::read_plan(path)?.method,
             (None, _) => MethodKind::fastest_with(self.n, &abilities),
         };
         method.require(self.n, &abilities)?;
-        let plan = Plan { size, method, shard: self.shard, chunks: self.chunks.clone() };
+        let plan = Plan { size, method, shard: self.shard, chunks: self.chunks.clone(), puzzle };
         plan.validate()?;
-        place_all(size, &self.placed)?;
-        if !self.placed.is_empty() && (!plan.is_whole() || self.checkpoint.is_some()) {
-            return Err(Error::Input("placed queens go with no checkpoint or shard".into()));
-        }
         Ok(plan)
     }
 
@@ -191,32 +211,23 @@ impl Counter {
         let targets =
             &if self.targets.is_empty() { Target::find(&self.devices, self.backend)? } else { self.targets.clone() };
         let this = self.clone().settings(self.settings.fitted(plan.size, targets.len())?);
-        with_method!(plan.method, M => {
-            if self.placed.is_empty() {
-                let method = &M::new(plan.size);
-                this.run_with(method, &Units::of(method), plan, targets, &mut observe)
-            } else {
-                let method = &M::completing(plan.size, place_all(plan.size, &self.placed)?).expect("the plan was checked");
-                this.run_with(method, &Units::without_symmetric(method), plan, targets, &mut observe)
-            }
-        })
+        with_method!(plan.method, M => this.run_with(&plan.build::<M>(), plan, targets, &mut observe))
     }
 
     fn run_with<M: Engines>(
         &self,
         method: &M,
-        units: &Units,
         plan: &Plan,
         targets: &[Target],
         observe: &mut dyn FnMut(Event),
     ) -> Result<Summary> {
         let Self { checkpoint, settings, cancel, .. } = self;
+        let units = &Units::of(method, plan);
         let mut books = Books::open(plan, units, checkpoint.as_deref(), targets, observe)?;
         let todo = books.ledger.missing(plan, units);
         let mut meter = Meter::new(units, units.wanted(plan), &todo, books.spent_before);
 
-        let worked = Scheduler { method, kind: plan.method, units, targets, settings, cancel }
-            .run(&todo, &mut meter, &mut books);
+        let worked = Scheduler { method, plan, units, targets, settings, cancel }.run(&todo, &mut meter, &mut books);
         // A file with nothing left to do keeps its time, however often it is opened.
         let elapsed = if todo.is_empty() && checkpoint.is_some() { books.spent_before } else { meter.elapsed() };
         let effort = match (worked, books.write(elapsed, true)) {

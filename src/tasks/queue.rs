@@ -75,13 +75,11 @@ impl<'u> Queue<'u> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Size;
-    use crate::methods::{MethodKind, with_method};
-    use crate::seam::Method;
+    use crate::tasks::Counter;
 
     #[test]
     fn an_idle_device_repeats_each_open_unit_of_the_others_once() {
-        let units = with_method!(MethodKind::CarryChain, M => Units::of(&M::new(Size::new(10).unwrap())));
+        let units = Units::of_board(&Counter::new(10).plan().unwrap());
         let queue = Queue::new(&units, vec![0, 1, 2, 3], 2);
         assert_eq!([0, 0, 1, 0].map(|device| queue.take(device)), [Some(0), Some(1), Some(2), Some(3)]);
         queue.finish(1);

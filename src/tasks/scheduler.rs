@@ -9,8 +9,8 @@ use super::progress::{Meter, TICK};
 use super::unit_feed::{Outcome, Shared, UnitFeed};
 use super::{Cancel, Event, Target};
 use crate::error::{Discrepancy, Error, Result};
-use crate::methods::{Engines, MethodKind};
-use crate::plan::{Effort, Units};
+use crate::methods::Engines;
+use crate::plan::{Effort, Plan, Units};
 use crate::seam::settings::Settings;
 use crate::seam::workers;
 use crate::store::Note;
@@ -36,7 +36,7 @@ pub trait Bookkeeper {
 
 pub struct Scheduler<'a, M> {
     pub method: &'a M,
-    pub kind: MethodKind,
+    pub plan: &'a Plan,
     pub units: &'a Units,
     pub targets: &'a [Target],
     pub settings: &'a Settings,

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::board::Size;
 use crate::error::{Breakdown, Error, Mismatch, Obstacle, Result};
 use crate::gpu::{self, Adapter, Backend};
+use crate::methods::Engines;
 use crate::methods::reference::ReferenceEngine;
-use crate::methods::{Engines, MethodKind};
+use crate::plan::Plan;
 use crate::seam::BoxedEngine;
 use crate::seam::settings::Settings;
 use crate::store::Worker;
@@ -139,16 +139,19 @@ impl Target {
     /// Describes a probe, what this device counted in it, and what the reference did.
     pub(crate) fn mismatch(
         &self,
-        size: Size,
-        method: MethodKind,
+        plan: &Plan,
         settings: &Settings,
         (probe, counted, expected): (impl fmt::Display, u128, u128),
     ) -> Mismatch {
         let mut setup = vec![("device", self.device().to_string())];
         setup.extend(self.adapter().map(|adapter| ("backend", adapter.backend.to_string())));
         setup.extend(settings.overrides(self.adapter().is_some()));
-        let (device_name, probe) = (self.worker().device, probe.to_string());
-        Mismatch { n: size.get(), method: method.name(), device_name, setup, probe, counted, expected }
+        // A probe means nothing without its puzzle, so it carries that along.
+        let (device_name, probe) = (
+            self.worker().device,
+            format!("{}{probe}", plan.puzzle().map(|puzzle| format!("{puzzle}=")).unwrap_or_default()),
+        );
+        Mismatch { n: plan.n(), method: plan.method.name(), device_name, setup, probe, counted, expected }
     }
 }
 

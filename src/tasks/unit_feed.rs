@@ -120,8 +120,8 @@ impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
             self.send(Outcome::Finished { unit: job_id.0 as u32, subtotal });
             self.shared.queue.finish(job_id.0 as u32);
         } else if let Some((probe, expected)) = self.shared.probes.judge(self.device, subtotal) {
-            let Scheduler { units, kind, targets, settings, .. } = *self.shared.scheduler;
-            let mismatch = targets[self.device].mismatch(units.size, kind, settings, (probe, subtotal, expected));
+            let Scheduler { plan, targets, settings, .. } = *self.shared.scheduler;
+            let mismatch = targets[self.device].mismatch(plan, settings, (probe, subtotal, expected));
             self.send(Outcome::ProbeFailed(Box::new(mismatch)));
         } else {
             self.send(Outcome::ProbePassed);

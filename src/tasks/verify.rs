@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::Target;
-use crate::board::Size;
+use super::{Counter, Target};
 use crate::error::{Mismatch, Refusal, Result};
 use crate::methods::{Engines, MethodKind, with_method};
+use crate::plan::Plan;
 use crate::seam::Method;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::Settings;
@@ -79,17 +79,20 @@ impl Verifier {
         if matches!(target, Target::Reference) {
             return Err(Refusal::VerifyingReference.into());
         }
-        let size = Size::new(self.n)?;
-        self.method.require(self.n, &[])?;
-        let settings = &settings.fitted(size, 1)?;
-        with_method!(self.method, M => self.run_with(&M::new(size), target, settings))
+        let mut counter = Counter::new(self.n).method(self.method);
+        if let Some((puzzle, _)) = self.probe.as_ref().and_then(|text| text.split_once('=')) {
+            counter = counter.puzzle(puzzle.parse()?);
+        }
+        let plan = &counter.plan()?;
+        let settings = &settings.fitted(plan.size, 1)?;
+        with_method!(self.method, M => self.run_with(&plan.build::<M>(), plan, target, settings))
     }
 
-    fn run_with<M: Engines>(&self, method: &M, target: &Target, settings: &Settings) -> Result<Verdict> {
+    fn run_with<M: Engines>(&self, method: &M, plan: &Plan, target: &Target, settings: &Settings) -> Result<Verdict> {
         let mut verdict = Verdict::default();
         let variant_units = method.variant_units();
         let mut probes: Box<dyn Iterator<Item = M::Piece>> = if let Some(text) = &self.probe {
-            Box::new([method.parse_piece(text)?].into_iter())
+            Box::new([method.parse_piece(text.split_once('=').map_or(text, |(_, piece)| piece))?].into_iter())
         } else if let Some(all) = method.all_probes() {
             verdict.is_whole_board = true;
             Box::new(all.into_iter())
@@ -120,7 +123,7 @@ impl Verifier {
                 while let (Some(smaller), _) = compare(&method.narrow(&smallest.0))? {
                     smallest = smaller;
                 }
-                verdict.mismatch = Some(target.mismatch(method.size(), self.method, settings, smallest));
+                verdict.mismatch = Some(target.mismatch(plan, settings, smallest));
             }
         }
         let used = variant_units.iter().flat_map(|&unit| variants(&method.unit(unit)));

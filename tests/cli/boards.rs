@@ -80,3 +80,33 @@ fn check_takes_a_million_queens_and_refuses_past_its_limit() {
     assert_eq!(check(columns.map(|column| format!("{column} ")).collect::<String>(), 0).out, "line 1: valid\n");
     check("0 ".repeat(10_000_001), 2).complains("limit is 10000000");
 }
+
+#[test]
+fn check_all_wants_every_solution_once() {
+    let all = |arguments: &str, input: &str, code| {
+        expect(Scratch::new().command(&format!("check --all {arguments}")), input, code)
+    };
+    let boards = run("list 8", 0).out;
+    for format in ["columns", "board", "json"] {
+        all("--size 8", &run(&format!("list 8 --format {format}"), 0).out, 0).complains("all 92 solutions");
+    }
+    let lines: Vec<&str> = boards.lines().collect();
+    all("", &lines[..52].join("\n"), 1).complains("only 52 of the 92").complains(lines[52]);
+    all("", &format!("{boards}{}", lines[4]), 1).complains("line 93 repeats the board of line 5");
+    assert!(all("", &format!("{boards}1 3 0 2"), 1).out.ends_with("line 93: it is 4 x 4, not 8 x 8\n"));
+    all("--size 3", "", 0);
+    all("--size 4", "", 1).complains("only 0 of the 2");
+    all("", &run("solve 40", 0).out, 1).complains("cannot be all");
+}
+
+#[test]
+fn check_prints_json_and_counts_a_grids_queens() {
+    let input = "1 3 0 2\n\n_ Q _ Q\n_ _ _ Q\nQ _ _ _\n_ _ Q _\n";
+    let objects = expect(Scratch::new().command("check --format json"), input, 1).objects();
+    assert_eq!(objects[0], serde_json::json!({ "line": 1, "n": 4, "valid": true, "flaw": null }));
+    assert_eq!(
+        objects[1],
+        serde_json::json!({ "line": 3, "n": 4, "valid": false, "flaw": "it has 5 queens, and needs 4" })
+    );
+    assert_eq!(expect(Scratch::new().command("check --size 5"), "1 3 0 2", 1).out, "line 1: it is 4 x 4, not 5 x 5\n");
+}

@@ -13,6 +13,7 @@ mod faults;
 mod interruptions;
 #[cfg(unix)]
 mod limits;
+mod puzzles;
 mod sums;
 mod support;
 mod verify;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::board::{Position, Size};
+use crate::board::{Blocked, Position, Size};
 
 /// The most open rows that a kernel takes. It bounds their stacks and the time that one lane holds
 /// an item, at about 10^5 steps on average; fewer would leave a host unable to keep a large GPU fed.
@@ -17,8 +17,8 @@ pub struct Item {
 }
 
 impl Item {
-    pub fn children(self, size: Size) -> impl Iterator<Item = Self> {
-        self.position.children(size).map(move |position| Self { position, ..self })
+    pub fn children(self, size: Size, blocked: &Blocked) -> impl Iterator<Item = Self> {
+        self.position.children(size, blocked).map(move |position| Self { position, ..self })
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -42,6 +42,7 @@ impl fmt::Display for Item {
 /// Places further queens in items until they are small enough for a kernel.
 pub struct Subdivider {
     size: Size,
+    blocked: Blocked,
     max_rows: u32,
     /// Parts still to look at, each with its rough share of the whole job.
     pending: Vec<(Item, f64)>,
@@ -52,8 +53,8 @@ pub struct Subdivider {
 }
 
 impl Subdivider {
-    pub fn new(size: Size, max_rows: u32) -> Self {
-        Self { size, max_rows, pending: Vec::new(), done: 0.0, steps: 0 }
+    pub fn new(size: Size, blocked: Blocked, max_rows: u32) -> Self {
+        Self { size, blocked, max_rows, pending: Vec::new(), done: 0.0, steps: 0 }
     }
 
     /// Hands out the parts of an item that is `share` of its job, and the value of `done` with each.
@@ -84,7 +85,7 @@ impl Subdivider {
 
     fn branch(&mut self, item: Item, share: f64) {
         let first = self.pending.len();
-        self.pending.extend(item.children(self.size).map(|child| (child, share)));
+        self.pending.extend(item.children(self.size, &self.blocked).map(|child| (child, share)));
         let children = &mut self.pending[first..];
         let count = children.len();
         children.iter_mut().for_each(|(_, share)| *share /= count as f64);

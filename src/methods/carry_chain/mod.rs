@@ -15,7 +15,7 @@ use std::fmt;
 use fastrand::Rng;
 
 use crate::board::backtrack;
-use crate::board::{Position, Size};
+use crate::board::{Blocked, Position, Puzzle, Size};
 use crate::error::{Ability, Error, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
@@ -52,23 +52,32 @@ enum UnitSource {
 pub struct CarryChain {
     size: Size,
     layout: Layout,
+    blocked: Blocked,
     units: UnitSource,
 }
 
 impl CarryChain {
-    /// Counts the completions of a partly filled board.
     fn from_position(size: Size, position: Position) -> Self {
+        Self::with_blocked(size, position, Blocked::NONE)
+    }
+
+    /// Counts the completions of a partly filled board. How it is cut into units is part of the checkpoint format.
+    fn with_blocked(size: Size, position: Position, blocked: Blocked) -> Self {
         const ENOUGH_UNITS: usize = 4096;
         const ROWS_WORTH_SPLITTING: u32 = 8;
         let mut items = vec![Item { position, weight: 1 }];
         while items.len() < ENOUGH_UNITS
             && items.first().is_some_and(|item| item.position.rows_left() > ROWS_WORTH_SPLITTING)
         {
-            items = items.into_iter().flat_map(|item| item.children(size)).collect();
+            items = items.into_iter().flat_map(|item| item.children(size, &blocked)).collect();
         }
         // Mixed, the units done so far say how long the rest will take.
-        Rng::with_seed(0).shuffle(&mut items);
-        Self { size, layout: Layout::new(size, 0), units: UnitSource::Items(items) }
+        let mut numbered: Vec<(u32, Item)> = (0..).zip(items).collect();
+        numbered.sort_by_key(|(number, _)| number.wrapping_mul(0x9E37_79B9));
+        let units = UnitSource::Items(numbered.into_iter().map(|(_, item)| item).collect());
+        // The kernels look blocked squares up only in their wider form.
+        let layout = if blocked == Blocked::NONE { Layout::new(size, 0) } else { Layout::TwoWords };
+        Self { size, layout, blocked, units }
     }
 
     fn items<'p>(&self, piece: &'p Piece) -> Cow<'p, [Item]> {
@@ -103,11 +112,16 @@ impl Method for CarryChain {
         }
         let splitter = Splitter::new(size);
         let count = splitter.unit_count();
-        Self { size, layout: Layout::new(size, 2), units: UnitSource::Rings { splitter, count } }
+        Self {
+            size,
+            layout: Layout::new(size, 2),
+            blocked: Blocked::NONE,
+            units: UnitSource::Rings { splitter, count },
+        }
     }
 
-    fn completing(size: Size, position: Position) -> Option<Self> {
-        Some(Self::from_position(size, position))
+    fn completing(puzzle: &Puzzle) -> Option<Self> {
+        Some(Self::with_blocked(puzzle.size, puzzle.position(), puzzle.blocked))
     }
 
     fn size(&self) -> Size {
@@ -131,7 +145,7 @@ impl Method for CarryChain {
     fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
         let mut item = *rng.choice(self.items(&self.unit(unit)).iter())?;
         while item.position.rows_left() > MAX_KERNEL_ROWS {
-            item = rng.choice(item.children(self.size).collect::<Vec<_>>())?;
+            item = rng.choice(item.children(self.size, &self.blocked).collect::<Vec<_>>())?;
         }
         Some(Piece::Items(vec![item]))
     }
@@ -170,7 +184,9 @@ impl Method for CarryChain {
     }
 
     fn reference(&self, piece: &Piece, stopped: &dyn Fn() -> bool) -> Option<u128> {
-        let weighted = |item: &Item| Some(u128::from(item.weight) * backtrack::completions(&item.position, stopped)?);
+        let weighted = |item: &Item| {
+            Some(u128::from(item.weight) * backtrack::completions(&item.position, &self.blocked, stopped)?)
+        };
         self.items(piece).iter().map(weighted).sum()
     }
 }

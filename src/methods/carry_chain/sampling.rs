@@ -49,6 +49,6 @@ fn thin_out(method: &CarryChain, item: Item, chance: f64, rng: &mut Rng, kept: &
     if levels == 0 {
         kept.push(item);
     } else {
-        item.children(method.size).for_each(|child| thin_out(method, child, chance / here, rng, kept));
+        item.children(method.size, &method.blocked).for_each(|child| thin_out(method, child, chance / here, rng, kept));
     }
 }

@@ -4,8 +4,8 @@ use proptest::prelude::{ProptestConfig, any, prop, prop_assert_eq};
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::board::members;
 use crate::board::published;
+use crate::board::{Square, members, solve_at_random};
 use crate::gpu::testing::adapter;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::GpuSettings;
@@ -145,4 +145,49 @@ fn samples_are_unbiased() {
         let ratio = mean / published::counts(method.size).total.unwrap() as f64;
         assert!((0.75..1.33).contains(&ratio), "N = {n}: {ratio}");
     }
+}
+
+/// A board on which a random solution and a few more squares of each row are free.
+fn random_blocked_board(n: u32, rng: &mut Rng) -> CarryChain {
+    let spared = solve_at_random(n, rng.u64(..)).unwrap();
+    let squares = (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column }));
+    let free_in_a_row = if n < 12 {
+        n * 3 / 4
+    } else if n < 24 {
+        5
+    } else {
+        2
+    };
+    let blocked: Vec<_> = squares
+        .filter(|square| spared[square.row as usize] != square.column && rng.u32(..n) >= free_in_a_row)
+        .collect();
+    CarryChain::completing(&Puzzle::new(n).unwrap().block(blocked).unwrap()).unwrap()
+}
+
+#[test]
+fn all_engines_match_the_reference_on_random_blocked_boards() {
+    let config = ProptestConfig {
+        cases: 12,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let check = |n, seed| {
+        let method = random_blocked_board(n, &mut Rng::with_seed(seed));
+        let expected = backtrack::completions(&Position::empty(method.size), &method.blocked, &|| false).unwrap();
+        assert!(expected > 0);
+        for mut engine in cpu_engines(&method).into_iter().chain(gpu_engine(&method, GpuSettings::default())) {
+            assert_eq!(total(&method, &mut engine), expected, "N = {n}, {:?}", engine.tuning());
+        }
+    };
+    TestRunner::new(config).run(&(4..=22u32, any::<u64>()), |(n, seed)| Ok(()).inspect(|()| check(n, seed))).unwrap();
+    check(32, 1);
+}
+
+#[test]
+fn the_units_of_stored_puzzles_stay_as_they_are() {
+    let puzzle =
+        Puzzle::new(12).unwrap().place(["b4".parse().unwrap()]).unwrap().block(["g7".parse().unwrap()]).unwrap();
+    let method = CarryChain::completing(&puzzle).unwrap();
+    assert_eq!((method.unit_count(), method.unit(1).to_string()), (276, "f87:3bd:4920000000:18810:1".into()));
 }

@@ -5,6 +5,7 @@
 //! placements on one color alone.
 
 mod axis;
+mod cost;
 mod cpu;
 mod gpu;
 mod piece;
@@ -70,10 +71,7 @@ impl Method for ColorSplit {
     }
 
     fn cost(&self, unit: u32) -> f64 {
-        // Row sets cost about the same in every class that is not ruled out, but for their rectangles.
-        let piece = self.unit(unit);
-        let first = piece.row_sets().next().filter(|&row_set| row_set.may_have_solutions());
-        piece.row_choices() as f64 * (0.01 + first.map_or(0.0, |row_set| row_set.rectangle_share()))
+        cost::of_unit(&self.unit(unit))
     }
 
     fn chunk(&self, unit: u32) -> Option<u32> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::error::{Discrepancy, Error};
+use crate::plan::Entry;
 
 fn timed(units: &[u32], seconds: u64) -> Checkpoint {
     checkpoint_with(&whole(9), units, |journal| journal.set_elapsed(Duration::from_secs(seconds)))
@@ -68,4 +69,22 @@ fn probes_count_once_and_only_beside_a_result() {
     assert_eq!(records.iter().filter(|record| matches!(record, Some(format::Record::Probes { .. }))).count(), 2);
     assert_eq!(file(5).workers().count(), 2);
     assert_eq!(Merged::new(&[file(5), file(7), file(6)]).unwrap().summary.probes, 7);
+}
+
+#[test]
+fn results_of_unknown_authors_stay_unknown_and_confirm_nothing() {
+    let unknown =
+        Journal::new([1, 2].map(|unit| Some(format::Record::Unit(Entry { unit, subtotal: 10, author: 3 }))).into());
+    let (mut merged, known) = (Journal::default(), timed(&[1], 1));
+    merged.absorb(&[&unknown, &known.journal]);
+    assert_eq!(merged.entries().map(|entry| merged.worker(&entry).is_some()).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(merged.with_evidence(known.summary().unwrap()).units_confirmed, 0);
+    assert_eq!(Merged::new(&[known]).unwrap().credits().contributions.len(), 1);
+}
+
+#[test]
+fn a_clock_that_stands_still_adds_no_record() {
+    let mut journal = Journal::default();
+    [5, 5, 4].into_iter().for_each(|seconds| journal.set_elapsed(Duration::from_secs(seconds)));
+    assert_eq!(journal.records().len(), 1);
 }

@@ -18,7 +18,7 @@ fn author() -> Author {
 }
 
 fn whole(n: u32) -> Plan {
-    Plan { size: Size::new(n).unwrap(), method: MethodKind::ColorSplit, shard: None, chunks: None }
+    Plan { size: Size::new(n).unwrap(), method: MethodKind::ColorSplit, shard: None, chunks: None, puzzle: None }
 }
 
 /// A writer that has saved a subtotal of `10 * unit` for each of `units`.

@@ -52,3 +52,28 @@ fn a_bad_header_is_told_apart_from_a_newer_one_and_from_a_folder() {
     let longest = Plan { chunks: Some((0..4096).step_by(2).collect()), ..whole(20) };
     assert_eq!(Header::read(&mut &Header::encode(&longest, 10).1[..]).unwrap().plan, longest);
 }
+
+#[test]
+fn a_damaged_authors_number_is_never_given_to_another() {
+    let (first, second) = (author(), author());
+    let numbered = |author| Record::Unit(Entry { author, ..result(1, 8) });
+    let probes = Record::Probes { author: 7, passed: 1 };
+    for (records, next) in [(vec![numbered(4)], 5), (vec![numbered(0), probes], 8), (Record::describing(2, &first), 3)]
+    {
+        let mut journal = read(10, &records).unwrap().journal;
+        journal.add(2, 8, &second);
+        let added = journal.entries().last().unwrap();
+        assert_eq!((added.author, journal.worker(&added)), (next, Some(&second.worker)));
+    }
+}
+
+#[test]
+fn credits_tell_first_results_from_repeats() {
+    let file = checkpoint_with(&whole(9), &[1, 2, 3], |journal| {
+        [3, 4].into_iter().for_each(|unit| journal.add(unit, 10 * u128::from(unit), &author()))
+    });
+    let [Contribution { worker: Some(_), units: 4, repeats: 1 }] = file.credits().contributions[..] else {
+        panic!("{:?}", file.credits())
+    };
+    assert!(file.modified.is_some());
+}

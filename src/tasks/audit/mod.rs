@@ -13,7 +13,6 @@ use super::{Cancel, Event, Target};
 use crate::error::{Error, Result};
 use crate::methods::{Engines, with_method};
 use crate::plan::{Entry, Units};
-use crate::seam::Method;
 use crate::seam::settings::Settings;
 use crate::store::{AuditScore, Author, Checkpoint, Note, Worker, Writer};
 
@@ -100,9 +99,9 @@ impl<'c> Auditor<'c> {
     /// results of whoever was wrong. The audit is recorded in the file, passed or failed, if it can be written.
     pub fn run(&self, target: &Target, settings: &Settings, mut observe: impl FnMut(Event)) -> Result<Audit> {
         let (plan, cancel) = (self.checkpoint.plan(), &self.cancel);
-        let (kind, settings, targets) = (plan.method, &settings.fitted(plan.size, 1)?, std::slice::from_ref(target));
+        let (settings, targets) = (&settings.fitted(plan.size, 1)?, std::slice::from_ref(target));
         let units = &*self.checkpoint.units()?;
-        with_method!(kind, M => self.run_with(&Scheduler { method: &M::new(plan.size), kind, units, targets, settings, cancel }, &mut observe))
+        with_method!(plan.method, M => self.run_with(&Scheduler { method: &plan.build::<M>(), plan, units, targets, settings, cancel }, &mut observe))
     }
 
     fn run_with<M: Engines>(&self, scheduler: &Scheduler<M>, observe: &mut dyn FnMut(Event)) -> Result<Audit> {

@@ -94,18 +94,19 @@ mod tests {
     use crate::plan::Units;
     use crate::seam::Method;
     use crate::seam::list_feed::solve_all;
-    use crate::tasks::Cancel;
+    use crate::tasks::{Cancel, Counter};
 
     #[test]
     fn a_unit_too_large_for_the_reference_is_settled_on_the_cpu() {
         let (method, settings) = (&ColorSplit::new(Size::new(23).unwrap()), &Settings::default());
-        let (kind, units, cancel) = (MethodKind::ColorSplit, &Units::of(method), &Cancel::new());
+        let plan = &Counter::new(23).method(MethodKind::ColorSplit).plan().unwrap();
+        let (units, cancel) = (&Units::of(method, plan), &Cancel::new());
         // The reference needs many seconds for it.
         let unit =
             (0..method.unit_count()).max_by(|&one, &other| units.cost(one).total_cmp(&units.cost(other))).unwrap();
         let expected =
             solve_all(&mut *method.cpu_engine(settings).unwrap(), &[method.unit(unit)], &|| false).unwrap()[0];
-        let auditor = Scheduler { method, kind, units, targets: &[Target::Cpu], settings, cancel };
+        let auditor = Scheduler { method, plan, units, targets: &[Target::Cpu], settings, cancel };
         let settled = settle(&auditor, &[unit], Duration::ZERO, &mut |_| {}).unwrap();
         assert_eq!(settled[&unit], (expected, Arbiter::PortableCpu));
     }

@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use super::Interval;
-use crate::board::{Position, Size, backtrack, members};
+use crate::board::{Blocked, Position, Size, backtrack, members};
 
 /// The last rows are searched in full. That costs little, and far fewer paths come back empty.
 const SEARCHED_ROWS: u32 = 10;
@@ -22,13 +22,13 @@ pub fn estimate_total(size: Size, paths: u64, rng: &mut Rng) -> Interval {
 fn follow_a_path(size: Size, rng: &mut Rng) -> f64 {
     let (mut position, mut weight) = (Position::empty(size), 1.0);
     while position.rows_left() > SEARCHED_ROWS {
-        let row = position.tightest_row(size).expect("a row is open");
+        let row = position.tightest_row(size, &Blocked::NONE).expect("a row is open");
         let free = position.free_squares(row);
         let Some(column) = members(free).nth(rng.usize(..free.count_ones().max(1) as usize)) else { return 0.0 };
         weight *= f64::from(free.count_ones());
         position = position.with_queen(row, column);
     }
-    weight * backtrack::completions(&position, &|| false).expect("it is never stopped") as f64
+    weight * backtrack::completions(&position, &Blocked::NONE, &|| false).expect("it is never stopped") as f64
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@
 //! ```
 
 use super::node::{CANDIDATES, FIELDS, Nodes, OPEN_COLUMNS, used_fields};
+use super::obstacles::Obstacles;
 use crate::simd::{Lane, Lanes, Simd};
 
 /// Nodes swept together. More spreads the cost of a call; fewer keeps the busy levels in cache.
@@ -44,7 +45,13 @@ impl<L: Lane> Level<L> {
     /// Sweeps the last `count` nodes, which list `LISTED` rows. Returns the boards completed, which is none unless
     /// that is 2: then a child has one square left, and is counted if the square is free.
     #[inline(always)]
-    pub fn sweep<S: Simd, const LISTED: u32>(&mut self, simd: S, below: &mut Self, count: usize) -> u64 {
+    pub fn sweep<S: Simd, const LISTED: u32>(
+        &mut self,
+        simd: S,
+        obstacles: impl Obstacles<L>,
+        below: &mut Self,
+        count: usize,
+    ) -> u64 {
         let (end, lanes) = (self.len, S::Lanes::<L>::COUNT);
         // A last, partial vector is filled with nodes that do not stay, and whose children are dead.
         for field in [CANDIDATES, OPEN_COLUMNS] {
@@ -53,7 +60,7 @@ impl<L: Lane> Level<L> {
         let (mut kept, mut born, mut solutions) = (end - count, below.len, 0);
         let mut start = kept;
         while start < end {
-            let mut nodes = Nodes::<S, L, LISTED> { simd, fields: [simd.splat(0); FIELDS] };
+            let mut nodes = Nodes::<S, L, _, LISTED> { simd, obstacles, fields: [simd.splat(0); FIELDS] };
             for field in 0..used_fields::<L>(LISTED) {
                 nodes.fields[field] = simd.load(&self.fields[field][start..]);
             }

@@ -2,6 +2,7 @@
 
 mod level;
 mod node;
+mod obstacles;
 mod rows;
 mod sweeper;
 
@@ -10,11 +11,13 @@ use std::ops::ControlFlow;
 use super::item::{MAX_KERNEL_ROWS, Subdivider};
 use super::layout::Layout;
 use super::{CarryChain, Piece};
+use crate::board::Blocked;
 use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::workers;
 use crate::seam::{Engine, Feed, Job, Running, Tuning};
 use crate::simd::{InstructionSet, Lane, Simd, with_simd};
+use obstacles::{NoObstacles, Obstacles};
 use sweeper::Sweeper;
 
 /// Parts added between looks at the feed: tens of milliseconds at most.
@@ -33,14 +36,23 @@ impl<'m> CpuEngine<'m> {
 
     fn run_with<S: Simd>(&self, simd: S, feed: &dyn Feed<Piece>) -> Result<()> {
         match self.method.layout {
-            Layout::OneWord { margin } => self.run_in_lanes::<S, u16>(simd, margin, feed),
-            Layout::TwoWords => self.run_in_lanes::<S, u32>(simd, 0, feed),
+            Layout::OneWord { margin } => self.run_in_lanes::<S, u16>(simd, NoObstacles, margin, feed),
+            Layout::TwoWords if self.method.blocked == Blocked::NONE => {
+                self.run_in_lanes::<S, u32>(simd, NoObstacles, 0, feed)
+            }
+            Layout::TwoWords => self.run_in_lanes::<S, u32>(simd, &self.method.blocked, 0, feed),
         }
     }
 
-    fn run_in_lanes<S: Simd, L: Lane>(&self, simd: S, margin: u32, feed: &dyn Feed<Piece>) -> Result<()> {
+    fn run_in_lanes<S: Simd, L: Lane>(
+        &self,
+        simd: S,
+        obstacles: impl Obstacles<L>,
+        margin: u32,
+        feed: &dyn Feed<Piece>,
+    ) -> Result<()> {
         workers::solve_each(self.threads, feed, || {
-            let mut sweeper = Sweeper::<S, L>::new(simd, self.method.size, margin);
+            let mut sweeper = Sweeper::new(simd, obstacles, self.method.size, margin);
             move |job: &Job<Piece>| {
                 simd.run(
                     #[inline(always)]
@@ -54,13 +66,13 @@ impl<'m> CpuEngine<'m> {
     #[inline(always)]
     fn solve<S: Simd, L: Lane>(
         &self,
-        sweeper: &mut Sweeper<S, L>,
+        sweeper: &mut Sweeper<S, L, impl Obstacles<L>>,
         job: &Job<Piece>,
         feed: &dyn Feed<Piece>,
     ) -> Option<u128> {
         let items = self.method.items(&job.piece);
         feed.add_items(job.id, items.len() as u64);
-        let mut subdivider = Subdivider::new(self.method.size, MAX_KERNEL_ROWS);
+        let mut subdivider = Subdivider::new(self.method.size, self.method.blocked, MAX_KERNEL_ROWS);
         let (mut subtotal, mut parts) = (0, 0u32);
         // Nodes do not carry their weight, so each weight is searched on its own.
         for weight in [8, 4, 2, 1] {

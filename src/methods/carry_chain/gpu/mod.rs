@@ -17,6 +17,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{CarryChain, Piece};
+use crate::board::Blocked;
 use crate::error::Result;
 use crate::gpu::{Adapter, AdapterKind, Batches, Crew, Dispatcher, Failure, Gpu, Kernel, Lanes, Retries, Supply};
 use crate::seam::settings::{Runtime, Settings};
@@ -87,6 +88,7 @@ struct LaneFeeder {
     lanes: Lanes,
     /// What each lane keeps from one dispatch to the next.
     saved_lanes: wgpu::Buffer,
+    obstacles: Option<wgpu::Buffer>,
 }
 
 impl LaneFeeder {
@@ -94,6 +96,11 @@ impl LaneFeeder {
         let kernel = gpu.compile(&shape.source(), "search", shape.workgroup_size)?;
         let dispatcher = Dispatcher::new(&gpu, Slots::MOST_REPORT_WORDS)?;
         let inbox = Inbox::new(&gpu)?;
+        let upload = |Blocked(rows)| {
+            gpu.storage("obstacles", size_of_val(&rows) as u64)
+                .and_then(|buffer| gpu.write(&buffer, 0, &rows).map(|()| buffer))
+        };
+        let obstacles = shape.obstacles.map(upload).transpose()?;
 
         // Only a head start: the measurements take it from there.
         let guess = if gpu.kind == AdapterKind::Software { 256 } else { 8192 };
@@ -103,7 +110,8 @@ impl LaneFeeder {
         let (count, saved_lanes) = gpu.first_that_fits(counts, |&count| saved_lanes(&gpu, &shape, count)).await?;
         let lanes = Lanes::new(count, shape.most_lanes, AMPLE_BUDGET);
 
-        let mut feeder = Self { gpu, shape, kernel, dispatcher, inbox, most_slots: Slots::MOST, lanes, saved_lanes };
+        let mut feeder =
+            Self { gpu, shape, kernel, dispatcher, inbox, most_slots: Slots::MOST, lanes, saved_lanes, obstacles };
         // Some drivers finish compiling only at the first dispatch, so make one that finds no item.
         feeder.submit(Slots::MOST_REPORT_WORDS, true).await?;
         feeder.dispatcher.discard().await?;
@@ -163,7 +171,8 @@ impl LaneFeeder {
         let old_lanes = self.grow_saved_lanes().await?;
         let lanes = self.lanes.count();
         let old_inbox = self.inbox.grow(&self.gpu, lanes).await?;
-        let buffers = [&self.inbox.buffer, &self.inbox.claims, &self.saved_lanes];
+        let buffers: Vec<_> =
+            [&self.inbox.buffer, &self.inbox.claims, &self.saved_lanes].into_iter().chain(&self.obstacles).collect();
         let bindings = self.dispatcher.bind(&self.kernel, &buffers)?;
         self.dispatcher.submit(lanes, self.inbox.uploaded, |recorder| {
             recorder.report_words = report_words;

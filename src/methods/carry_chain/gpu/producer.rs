@@ -58,7 +58,8 @@ impl Producer for ItemProducer {
             None => {
                 let Job { id, piece } = jobs.next()?;
                 let items = method.items(&piece).into_owned().into_iter();
-                let (count, subdivider) = (items.len(), Subdivider::new(method.size, method.kernel_rows()));
+                let (count, subdivider) =
+                    (items.len(), Subdivider::new(method.size, method.blocked, method.kernel_rows()));
                 (JobInHand { id, items, fraction_per_item: 1.0 / count as f64, subdivider }, count as u64)
             }
         };

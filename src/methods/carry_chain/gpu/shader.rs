@@ -1,5 +1,6 @@
 //! Specialises the shader for one board and one adapter.
 
+use crate::board::Blocked;
 use crate::error::{Error, Refusal, Result};
 use crate::gpu::with_prelude;
 use crate::methods::carry_chain::CarryChain;
@@ -22,6 +23,8 @@ pub struct Shape {
     layout: Layout,
     /// Stack frames, fast and slow. A node with one open row has one candidate at most, so it is never pushed.
     depth: u32,
+    /// A puzzle's blocked squares, if it has any.
+    pub obstacles: Option<Blocked>,
     pub workgroup_size: u32,
     /// As far as the lanes may grow.
     pub most_lanes: u32,
@@ -30,7 +33,8 @@ pub struct Shape {
 impl Shape {
     pub fn new(method: &CarryChain, limits: &wgpu::Limits, settings: &GpuSettings) -> Result<Self> {
         let depth = method.kernel_rows() - 1;
-        let mut shape = Self { layout: method.layout, depth, workgroup_size: 0, most_lanes: 0 };
+        let obstacles = Some(method.blocked).filter(|&blocked| blocked != Blocked::NONE);
+        let mut shape = Self { layout: method.layout, depth, obstacles, workgroup_size: 0, most_lanes: 0 };
 
         let widest = (limits.max_compute_workgroup_storage_size / (FAST_FRAMES * shape.frame_bytes()))
             .min(limits.max_compute_invocations_per_workgroup)
@@ -68,11 +72,15 @@ impl Shape {
             Layout::OneWord { .. } => include_str!("../../../../shaders/one_word.wgsl"),
             Layout::TwoWords => include_str!("../../../../shaders/two_words.wgsl"),
         };
+        let obstacles = match self.obstacles {
+            Some(_) => include_str!("../../../../shaders/obstacles.wgsl"),
+            None => "fn obstacles_in(row: u32) -> u32 { return 0u; }",
+        };
         let window = include_str!("../../../../shaders/carry_chain_window.wgsl");
         let search = include_str!("../../../../shaders/carry_chain.wgsl");
         with_prelude(&format!(
             "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\nconst FAST_FRAMES = {FAST_FRAMES}u;\n\
-             {diagonals}\n{window}\n{search}"
+             {diagonals}\n{obstacles}\n{window}\n{search}"
         ))
     }
 }
@@ -101,7 +109,8 @@ mod tests {
         let limits = wgpu::Limits::default();
         let mut sources = std::collections::BTreeSet::new();
         for size in (1..=32).map(|n| Size::new(n).unwrap()) {
-            for method in [CarryChain::new(size), CarryChain::from_position(size, Position::empty(size))] {
+            let with = |blocked| CarryChain::with_blocked(size, Position::empty(size), blocked);
+            for method in [CarryChain::new(size), with(Blocked::NONE), with(Blocked([1; 32]))] {
                 let shape = Shape::new(&method, &limits, &GpuSettings::default()).unwrap();
                 let source = shape.source();
                 if sources.insert(source.clone()) {
