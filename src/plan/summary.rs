@@ -118,6 +118,8 @@ impl Summary {
     /// Works out a whole board's unique count, and compares all its figures with the published ones.
     fn enter_turns(&mut self, half_turn: u128, quarter_turn: u128) -> Result<()> {
         let (total, known) = (self.subtotal, published::counts(self.plan.size));
+        // The smallest board has no half-turn search, and its one solution is its own image.
+        let half_turn = if self.plan.n() == 1 { quarter_turn } else { half_turn };
         self.unique = symmetric::unique(self.plan.size, total, half_turn, quarter_turn);
         (self.half_turn, self.quarter_turn) = self.unique.map(|_| (half_turn, quarter_turn)).unzip();
         if known.total.is_some() {
