@@ -55,7 +55,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
     }
     // A solver for N = 2 or 3 rightly prints no board.
-    if !has_boards && !(args.all && args.size.is_some()) {
+    let may_be_empty = args.all && args.size.is_some();
+    if !has_boards && !may_be_empty {
         return Err(Error::Input(format!("{name}: there is no board in it: write each on one line, such as 1 3 0 2")));
     }
     let flushed = checker.out.flush().map_err(output::stdout_failed);

@@ -34,7 +34,9 @@ fn a_blocked_board_is_listed_counted_sharded_and_audited() {
         }
         let merged = scratch.run(&format!("merge {device}1 {device}2 --format json"), 0).object();
         assert!(
-            merged["total"] == with_queen.to_string() && merged["unique"].is_null() && merged["published"] == "none",
+            merged["total"].as_str() == Some(&with_queen.to_string())
+                && merged["unique"].is_null()
+                && merged["published"] == "none",
             "{merged}"
         );
     }
