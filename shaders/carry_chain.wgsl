@@ -10,7 +10,7 @@
 // each happens once in about 3,000 steps.
 //
 // The host puts before this text: the constants WORKGROUP_SIZE, DEPTH and FAST_FRAMES, either
-// `one_word.wgsl` or `two_words.wgsl` for Diagonals and Frame, `obstacles_in`, and `carry_chain_window.wgsl`.
+// `one_word.wgsl` or `two_words.wgsl` for Diagonals and Frame, `ruled_out_in`, and `carry_chain_window.wgsl`.
 // `control.argument` is the number of the next item that the host will upload.
 
 const ALL = 0xffffffffu;

@@ -33,7 +33,7 @@ fn cursor_at(open_rows: u32) -> u32 {
 // The squares of a row that cannot take a queen. Only the low five bits of `row` count, so a
 // shifted window will do for it.
 fn blocked_squares(node: Node, row: u32) -> u32 {
-    return with_attacked(node.closed_columns | obstacles_in(row), node.diagonals, row);
+    return with_attacked(node.closed_columns | ruled_out_in(row), node.diagonals, row);
 }
 
 fn blocked_in_field(node: Node, field: u32) -> u32 {

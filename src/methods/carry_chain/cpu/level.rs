@@ -13,8 +13,8 @@
 //! the one below gets  A's child with a queen on 2, and D's with a queen on 6
 //! ```
 
+use super::blocking::Blocking;
 use super::node::{CANDIDATES, FIELDS, Nodes, OPEN_COLUMNS, used_fields};
-use super::obstacles::Obstacles;
 use crate::simd::{Lane, Lanes, Simd};
 
 /// Nodes swept together. More spreads the cost of a call; fewer keeps the busy levels in cache.
@@ -48,7 +48,7 @@ impl<L: Lane> Level<L> {
     pub fn sweep<S: Simd, const LISTED: u32>(
         &mut self,
         simd: S,
-        obstacles: impl Obstacles<L>,
+        blocking: impl Blocking<L>,
         below: &mut Self,
         count: usize,
     ) -> u64 {
@@ -60,7 +60,7 @@ impl<L: Lane> Level<L> {
         let (mut kept, mut born, mut solutions) = (end - count, below.len, 0);
         let mut start = kept;
         while start < end {
-            let mut nodes = Nodes::<S, L, _, LISTED> { simd, obstacles, fields: [simd.splat(0); FIELDS] };
+            let mut nodes = Nodes::<S, L, _, LISTED> { simd, blocking, fields: [simd.splat(0); FIELDS] };
             for field in 0..used_fields::<L>(LISTED) {
                 nodes.fields[field] = simd.load(&self.fields[field][start..]);
             }

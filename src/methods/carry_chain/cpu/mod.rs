@@ -1,8 +1,8 @@
 //! The carry-chain search on CPU threads, with the widest vectors that the processor has.
 
+mod blocking;
 mod level;
 mod node;
-mod obstacles;
 mod rows;
 mod sweeper;
 
@@ -17,7 +17,7 @@ use crate::seam::settings::Settings;
 use crate::seam::workers;
 use crate::seam::{Engine, Feed, Job, Running, Tuning};
 use crate::simd::{InstructionSet, Lane, Simd, with_simd};
-use obstacles::{NoObstacles, Obstacles};
+use blocking::{Blocking, NoneBlocked};
 use sweeper::Sweeper;
 
 /// Parts added between looks at the feed: tens of milliseconds at most.
@@ -36,9 +36,9 @@ impl<'m> CpuEngine<'m> {
 
     fn run_with<S: Simd>(&self, simd: S, feed: &dyn Feed<Piece>) -> Result<()> {
         match self.method.layout {
-            Layout::OneWord { margin } => self.run_in_lanes::<S, u16>(simd, NoObstacles, margin, feed),
+            Layout::OneWord { margin } => self.run_in_lanes::<S, u16>(simd, NoneBlocked, margin, feed),
             Layout::TwoWords if self.method.blocked == Blocked::NONE => {
-                self.run_in_lanes::<S, u32>(simd, NoObstacles, 0, feed)
+                self.run_in_lanes::<S, u32>(simd, NoneBlocked, 0, feed)
             }
             Layout::TwoWords => self.run_in_lanes::<S, u32>(simd, &self.method.blocked, 0, feed),
         }
@@ -47,12 +47,12 @@ impl<'m> CpuEngine<'m> {
     fn run_in_lanes<S: Simd, L: Lane>(
         &self,
         simd: S,
-        obstacles: impl Obstacles<L>,
+        blocking: impl Blocking<L>,
         margin: u32,
         feed: &dyn Feed<Piece>,
     ) -> Result<()> {
         workers::solve_each(self.threads, feed, || {
-            let mut sweeper = Sweeper::new(simd, obstacles, self.method.size, margin);
+            let mut sweeper = Sweeper::new(simd, blocking, self.method.size, margin);
             move |job: &Job<Piece>| {
                 simd.run(
                     #[inline(always)]
@@ -66,7 +66,7 @@ impl<'m> CpuEngine<'m> {
     #[inline(always)]
     fn solve<S: Simd, L: Lane>(
         &self,
-        sweeper: &mut Sweeper<S, L, impl Obstacles<L>>,
+        sweeper: &mut Sweeper<S, L, impl Blocking<L>>,
         job: &Job<Piece>,
         feed: &dyn Feed<Piece>,
     ) -> Option<u128> {

@@ -14,7 +14,7 @@
 //! A position that has just arrived has no row chosen yet. It is a node with no candidates and a dummy first row,
 //! so its step places nothing, and only chooses.
 
-use super::obstacles::Obstacles;
+use super::blocking::Blocking;
 use super::rows::{self, ROW_LIST_WORDS};
 use crate::simd::{Lane, Lanes, Simd};
 
@@ -46,11 +46,11 @@ macro_rules! for_other_rows {
 /// Nodes that all list `LISTED` rows, which is what keeps their step free of branches.
 pub struct Nodes<S: Simd, L: Lane, O, const LISTED: u32> {
     pub simd: S,
-    pub obstacles: O,
+    pub blocking: O,
     pub fields: [S::Lanes<L>; FIELDS],
 }
 
-impl<S: Simd, L: Lane, O: Obstacles<L>, const LISTED: u32> Nodes<S, L, O, LISTED> {
+impl<S: Simd, L: Lane, O: Blocking<L>, const LISTED: u32> Nodes<S, L, O, LISTED> {
     /// Takes the lowest candidate out of each node.
     #[inline(always)]
     pub fn take_candidate(&mut self) -> S::Lanes<L> {
@@ -83,7 +83,7 @@ impl<S: Simd, L: Lane, O: Obstacles<L>, const LISTED: u32> Nodes<S, L, O, LISTED
         let node = &self.fields;
         let attacked = Lanes::funnel_left([node[DIFFERENCES], node[DIFFERENCES + 1]], row)
             | Lanes::funnel_right([node[SUMS], node[SUMS + 1]], row);
-        self.obstacles.remove(self.simd, node[OPEN_COLUMNS] & (attacked ^ self.simd.splat(u32::MAX)), row)
+        self.blocking.remove(self.simd, node[OPEN_COLUMNS] & (attacked ^ self.simd.splat(u32::MAX)), row)
     }
 
     /// Once the chosen row has its queen, chooses the next and its candidates. Returns a bit for each node that is
@@ -149,7 +149,7 @@ mod tests {
         let node = [0, 1 << 1 | 1 << 3 | 1 << 6, 0, 0, sums, sums >> 16, 0x4975, 0, 0, 0];
         let mut nodes = Nodes::<S, u16, _, 4> {
             simd,
-            obstacles: super::super::obstacles::NoObstacles,
+            blocking: super::super::blocking::NoneBlocked,
             fields: node.map(|word| simd.splat(word)),
         };
         (nodes.choose_row() != 0).then(|| {

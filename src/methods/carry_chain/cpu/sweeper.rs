@@ -1,8 +1,8 @@
 //! Searches many items at once, breadth first within a batch and depth first between batches.
 
+use super::blocking::Blocking;
 use super::level::{BATCH, Level};
 use super::node::{DIFFERENCES, FIELDS, OPEN_COLUMNS, ROWS, SUMS};
-use super::obstacles::Obstacles;
 use super::rows::{MAX_LISTED, RowPacker};
 use crate::board::{Position, Size};
 use crate::simd::{Lane, Simd};
@@ -10,7 +10,7 @@ use crate::simd::{Lane, Simd};
 /// Holds the levels, and decides which to sweep.
 pub struct Sweeper<S, L, O> {
     simd: S,
-    obstacles: O,
+    blocking: O,
     margin: u32,
     rows: RowPacker<L>,
     /// By the rows that their nodes list.
@@ -19,11 +19,11 @@ pub struct Sweeper<S, L, O> {
     pub steps: u64,
 }
 
-impl<S: Simd, L: Lane, O: Obstacles<L>> Sweeper<S, L, O> {
+impl<S: Simd, L: Lane, O: Blocking<L>> Sweeper<S, L, O> {
     /// For positions whose open rows and columns are all among the [`Lane::BITS`] from `margin` on.
-    pub fn new(simd: S, obstacles: O, size: Size, margin: u32) -> Self {
+    pub fn new(simd: S, blocking: O, size: Size, margin: u32) -> Self {
         let levels = (0..=MAX_LISTED).map(|_| Level::new()).collect();
-        Self { simd, obstacles, margin, rows: RowPacker::new(size, margin), levels, solutions: 0, steps: 0 }
+        Self { simd, blocking, margin, rows: RowPacker::new(size, margin), levels, solutions: 0, steps: 0 }
     }
 
     /// Adds a position of at most 14 open rows, and searches any level that it fills.
@@ -65,11 +65,11 @@ impl<S: Simd, L: Lane, O: Obstacles<L>> Sweeper<S, L, O> {
 
     fn sweep(&mut self, listed: usize) {
         let [below, level] = &mut self.levels[listed - 1..=listed] else { unreachable!("two levels") };
-        let (simd, obstacles, count) = (self.simd, self.obstacles, level.len.min(BATCH));
+        let (simd, blocking, count) = (self.simd, self.blocking, level.len.min(BATCH));
         macro_rules! at_level {
             ($($listed:literal)+) => {
                 match listed {
-                    $($listed => simd.run(#[inline(always)] || level.sweep::<S, $listed>(simd, obstacles, below, count)),)+
+                    $($listed => simd.run(#[inline(always)] || level.sweep::<S, $listed>(simd, blocking, below, count)),)+
                     _ => unreachable!("no node lists {listed} rows"),
                 }
             };

@@ -88,7 +88,7 @@ struct LaneFeeder {
     lanes: Lanes,
     /// What each lane keeps from one dispatch to the next.
     saved_lanes: wgpu::Buffer,
-    obstacles: Option<wgpu::Buffer>,
+    ruled_out: Option<wgpu::Buffer>,
 }
 
 impl LaneFeeder {
@@ -97,10 +97,10 @@ impl LaneFeeder {
         let dispatcher = Dispatcher::new(&gpu, Slots::MOST_REPORT_WORDS)?;
         let inbox = Inbox::new(&gpu)?;
         let upload = |Blocked(rows)| {
-            gpu.storage("obstacles", size_of_val(&rows) as u64)
+            gpu.storage("ruled_out", size_of_val(&rows) as u64)
                 .and_then(|buffer| gpu.write(&buffer, 0, &rows).map(|()| buffer))
         };
-        let obstacles = shape.obstacles.map(upload).transpose()?;
+        let ruled_out = shape.ruled_out.map(upload).transpose()?;
 
         // Only a head start: the measurements take it from there.
         let guess = if gpu.kind == AdapterKind::Software { 256 } else { 8192 };
@@ -111,7 +111,7 @@ impl LaneFeeder {
         let lanes = Lanes::new(count, shape.most_lanes, AMPLE_BUDGET);
 
         let mut feeder =
-            Self { gpu, shape, kernel, dispatcher, inbox, most_slots: Slots::MOST, lanes, saved_lanes, obstacles };
+            Self { gpu, shape, kernel, dispatcher, inbox, most_slots: Slots::MOST, lanes, saved_lanes, ruled_out };
         // Some drivers finish compiling only at the first dispatch, so make one that finds no item.
         feeder.submit(Slots::MOST_REPORT_WORDS, true).await?;
         feeder.dispatcher.discard().await?;
@@ -172,7 +172,7 @@ impl LaneFeeder {
         let lanes = self.lanes.count();
         let old_inbox = self.inbox.grow(&self.gpu, lanes).await?;
         let buffers: Vec<_> =
-            [&self.inbox.buffer, &self.inbox.claims, &self.saved_lanes].into_iter().chain(&self.obstacles).collect();
+            [&self.inbox.buffer, &self.inbox.claims, &self.saved_lanes].into_iter().chain(&self.ruled_out).collect();
         let bindings = self.dispatcher.bind(&self.kernel, &buffers)?;
         self.dispatcher.submit(lanes, self.inbox.uploaded, |recorder| {
             recorder.report_words = report_words;

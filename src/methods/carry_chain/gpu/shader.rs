@@ -24,7 +24,7 @@ pub struct Shape {
     /// Stack frames, fast and slow. A node with one open row has one candidate at most, so it is never pushed.
     depth: u32,
     /// A puzzle's blocked squares, if it has any.
-    pub obstacles: Option<Blocked>,
+    pub ruled_out: Option<Blocked>,
     pub workgroup_size: u32,
     /// As far as the lanes may grow.
     pub most_lanes: u32,
@@ -33,8 +33,8 @@ pub struct Shape {
 impl Shape {
     pub fn new(method: &CarryChain, limits: &wgpu::Limits, settings: &GpuSettings) -> Result<Self> {
         let depth = method.kernel_rows() - 1;
-        let obstacles = Some(method.blocked).filter(|&blocked| blocked != Blocked::NONE);
-        let mut shape = Self { layout: method.layout, depth, obstacles, workgroup_size: 0, most_lanes: 0 };
+        let ruled_out = Some(method.blocked).filter(|&blocked| blocked != Blocked::NONE);
+        let mut shape = Self { layout: method.layout, depth, ruled_out, workgroup_size: 0, most_lanes: 0 };
 
         let widest = (limits.max_compute_workgroup_storage_size / (FAST_FRAMES * shape.frame_bytes()))
             .min(limits.max_compute_invocations_per_workgroup)
@@ -72,15 +72,15 @@ impl Shape {
             Layout::OneWord { .. } => include_str!("../../../../shaders/one_word.wgsl"),
             Layout::TwoWords => include_str!("../../../../shaders/two_words.wgsl"),
         };
-        let obstacles = match self.obstacles {
-            Some(_) => include_str!("../../../../shaders/obstacles.wgsl"),
-            None => "fn obstacles_in(row: u32) -> u32 { return 0u; }",
+        let ruled_out = match self.ruled_out {
+            Some(_) => include_str!("../../../../shaders/puzzle.wgsl"),
+            None => "fn ruled_out_in(row: u32) -> u32 { return 0u; }",
         };
         let window = include_str!("../../../../shaders/carry_chain_window.wgsl");
         let search = include_str!("../../../../shaders/carry_chain.wgsl");
         with_prelude(&format!(
             "const WORKGROUP_SIZE = {workgroup_size}u;\nconst DEPTH = {depth}u;\nconst FAST_FRAMES = {FAST_FRAMES}u;\n\
-             {diagonals}\n{obstacles}\n{window}\n{search}"
+             {diagonals}\n{ruled_out}\n{window}\n{search}"
         ))
     }
 }
