@@ -23,7 +23,7 @@ use crate::gpu::{Adapter, AdapterKind, Batches, Crew, Dispatcher, Failure, Gpu, 
 use crate::seam::settings::{Runtime, Settings};
 use crate::seam::{Engine, Feed, Running, Tuning};
 use inbox::Inbox;
-use producer::ItemProducer;
+use producer::{ItemProducer, orders};
 use shader::{ITEMS_TAKEN, STEPS, Shape};
 use slots::Slots;
 
@@ -61,8 +61,8 @@ impl Engine<Piece> for GpuEngine {
         Box::pin(async {
             let gpu = &feeder.gpu.clone();
             let attempt = async |feed: &dyn Feed<Piece>| {
-                let (producer, jobs) = (|| ItemProducer::new(Arc::clone(method)), iter::from_fn(|| feed.next()));
-                crew.run(gpu, producer, jobs, async |batches| feeder.drive(feed, batches).await).await
+                let producer = || ItemProducer::new(Arc::clone(method));
+                crew.run(gpu, producer, orders(method, feed), async |batches| feeder.drive(feed, batches).await).await
             };
             retries.run(gpu, feed, attempt).await
         })

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::{mem, vec};
+use std::{iter, mem, vec};
 
 use super::item::PackedItem;
 use crate::gpu::Producer;
 use crate::methods::carry_chain::item::{Item, Subdivider};
 use crate::methods::carry_chain::{CarryChain, Piece};
-use crate::seam::{Job, JobId};
+use crate::seam::{Feed, Job, JobId};
 
 /// Larger batches need fewer report slots; smaller ones show progress sooner.
 pub const BATCH_ITEMS: usize = 1024;
@@ -29,8 +29,20 @@ pub struct ItemBatch {
     pub is_last: bool,
 }
 
+/// The feed's jobs, a few at a time. Up to N = 20 a unit is about one batch, and waking the engine for each would
+/// hold the producers up. Larger ones go singly, so that no probe waits behind many.
+pub fn orders(method: &CarryChain, feed: &dyn Feed<Piece>) -> impl Iterator<Item = Vec<Job<Piece>>> {
+    let jobs_per_order = if method.size.get() <= 20 { 32 } else { 1 };
+    let mut jobs = iter::from_fn(|| feed.next()).fuse();
+    iter::from_fn(move || {
+        Some(jobs.by_ref().take(jobs_per_order).collect::<Vec<_>>()).filter(|order| !order.is_empty())
+    })
+}
+
 pub struct ItemProducer {
     method: Arc<CarryChain>,
+    /// The jobs of the current order that are not begun.
+    order: vec::IntoIter<Job<Piece>>,
     job: Option<JobInHand>,
 }
 
@@ -43,20 +55,23 @@ struct JobInHand {
 
 impl ItemProducer {
     pub fn new(method: Arc<CarryChain>) -> Self {
-        Self { method, job: None }
+        Self { method, order: Vec::new().into_iter(), job: None }
     }
 }
 
 impl Producer for ItemProducer {
-    type Order = Job<Piece>;
+    type Order = Vec<Job<Piece>>;
     type Batch = ItemBatch;
 
-    fn next_batch(&mut self, jobs: &mut dyn Iterator<Item = Job<Piece>>, _: &AtomicBool) -> Option<ItemBatch> {
+    fn next_batch(&mut self, orders: &mut dyn Iterator<Item = Self::Order>, _: &AtomicBool) -> Option<ItemBatch> {
         let method = &*self.method;
         let (mut job, whole_items) = match self.job.take() {
             Some(job) => (job, 0),
             None => {
-                let Job { id, piece } = jobs.next()?;
+                while self.order.as_slice().is_empty() {
+                    self.order = orders.next()?.into_iter();
+                }
+                let Job { id, piece } = self.order.next()?;
                 let items = method.items(&piece).into_owned().into_iter();
                 let (count, subdivider) =
                     (items.len(), Subdivider::new(method.size, method.blocked, method.kernel_rows()));
