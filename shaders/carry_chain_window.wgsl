@@ -17,7 +17,8 @@
 //     bits        9-5   4-0 | 31-27  26-22  21-17  16-12   11-7   6-2 | none is left, and
 //     of the word    `tag`  |                `later_rows`             | garbage comes in
 //
-// So with k < 5 open rows, fields 1 to k hold them, and the fields above are *vacant*.
+// Open rows are counted on entry to `choose_row`, when the row in field 0 has its queen. If k < 5 are open
+// then, fields 1 to k hold them, and the fields above are *vacant*.
 
 // Each further candidate costs 7 to 10 instructions a step. Going from 4 to 5 saves 10% of the steps
 // at N = 18 and 17% at N = 22; a sixth saves 4% and 9%, and would not fit the word.
@@ -50,7 +51,8 @@ fn blocked_in_field(node: Node, field: u32) -> u32 {
 // 0 for any other. That is enough: with at most 4 rows open, there are at most 4 open columns, so
 // garbage cannot look more than 4 squares tighter than a real row.
 fn rank(blocked: u32, field: u32, cursor: u32) -> u32 {
-    // The penalty is `filled - reached`. It is written apart, since all but `reached` is a constant.
+    // The field holds a real row once the cursor is at `filled`, so the penalty is `filled - reached`.
+    // `64 - filled` goes into the constant, where the 64 keeps it positive.
     let filled = cursor_at(field);
     // Field 1 is vacant only on a full board, where the choice does not matter.
     let reached = select(min(cursor, filled), filled, field == 1u);
@@ -88,7 +90,7 @@ fn choose_row(parent: Node, later_rows: u32, tag: u32) -> Node {
     let row = node.window >> first_bit;
     // Takes all of those out of the window, and puts back the ones above, a field lower.
     let closed_up = node.window + (((row >> ROW_BITS) - row) << first_bit);
-    // An item has rows in its tag only if it can have 13 or more, which spares smaller boards the test.
+    // Only items of 13 or 14 rows use the tag. DEPTH is their most rows less one, so smaller boards drop the test.
     let waiting = select(later_rows, tag, DEPTH >= 12u && cursor >= cursor_at(12u));
     let entering = extractBits(waiting >> (cursor & 31u), 0u, ROW_BITS);
     node.window = insertBits(closed_up, row, 0u, ROW_BITS) | (entering << (CANDIDATES * ROW_BITS));

@@ -13,7 +13,6 @@ use futures_timer::Delay;
 
 use super::{Failure, Gpu};
 use crate::seam::settings::Runtime;
-use crate::seam::workers::no_thread;
 
 pub trait Producer: Send + 'static {
     type Order: Send + 'static;
@@ -96,15 +95,22 @@ impl Crew {
         let (batch_sender, batch_receiver) = flume::bounded(self.backlog);
         let (ending_sender, endings) = flume::unbounded();
         let halt = HaltOnDrop(Arc::default());
-        for (batches, ending) in std::iter::repeat_n((batch_sender, ending_sender), self.producers) {
-            let (mut producer, orders, halt) = (new_producer(), order_receiver.clone(), Arc::clone(&halt.0));
+        for ((batches, ending), started) in std::iter::repeat_n((batch_sender, ending_sender), self.producers).zip(0..)
+        {
+            let (mut producer, inbox, halt) = (new_producer(), order_receiver.clone(), Arc::clone(&halt.0));
             let produce = move || {
-                while let Some(batch) = producer.next_batch(&mut orders.iter(), &halt)
+                while let Some(batch) = producer.next_batch(&mut inbox.iter(), &halt)
                     && batches.send(batch).is_ok()
                 {}
             };
             let report_ending = move || drop(ending.send(panic::catch_unwind(panic::AssertUnwindSafe(produce))));
-            thread::Builder::new().spawn(report_ending).map_err(no_thread)?;
+            match thread::Builder::new().spawn(report_ending) {
+                Err(_) if started == 0 => {
+                    return consume(Batches(Source::Inline { producer: new_producer(), orders })).await;
+                }
+                // Those that did start take over the work of any that could not.
+                _ => {}
+            }
         }
         drop(order_receiver);
 

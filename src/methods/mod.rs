@@ -1,4 +1,5 @@
 //! The ways of counting. A method is a folder here and a line in `list.rs`; no other code names it.
+//! `bulk` is what two of them share, and `symmetric` and `reference` serve them all.
 
 mod bulk;
 pub mod carry_chain;

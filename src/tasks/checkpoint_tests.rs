@@ -15,7 +15,7 @@ use crate::plan::{Entry, Plan, Summary, Units};
 use crate::store::format::{Header, RECORD_BYTES, Record};
 use crate::store::*;
 
-const METHODS: [MethodKind; 3] = [MethodKind::CarryChain, MethodKind::ColorSplit, MethodKind::Necklace];
+const METHODS: &[MethodKind] = MethodKind::ALL;
 
 fn count(path: &Path, method: MethodKind) -> Result<Summary> {
     Counter::new(8).method(method).devices([Device::Cpu]).checkpoint(path).run(|_| {})
@@ -39,8 +39,11 @@ fn in_a_file<T>(bytes: &[u8], work: impl FnOnce(&Path) -> T) -> T {
 }
 
 /// A finished file of each method.
-static FINISHED: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    METHODS.map(|method| in_a_file(&[], |path| count(path, method).map(|_| std::fs::read(path).unwrap()).unwrap()))
+static FINISHED: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    METHODS
+        .iter()
+        .map(|&method| in_a_file(&[], |path| count(path, method).map(|_| std::fs::read(path).unwrap()).unwrap()))
+        .collect()
 });
 
 fn parse(mut bytes: &[u8]) -> Result<Checkpoint> {
@@ -158,7 +161,7 @@ proptest! {
 
 #[test]
 fn a_thousand_shards_of_29_merge_past_64_bits() {
-    for method in METHODS.into_iter().filter(|method| method.can(Ability::OddSizes)) {
+    for method in METHODS.iter().copied().filter(|method| method.can(Ability::OddSizes)) {
         let whole = whole(29, method);
         let (units, folder) = (Units::of_board(&whole), tempfile::tempdir().unwrap());
         // Made-up subtotals, with the same value in every search unit.

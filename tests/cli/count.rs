@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn counts_equal_the_published_ones_on_every_device() {
-    for method in METHODS {
+    for method in ODD_BOARD_METHODS {
         for device in devices() {
             let printed = run(&format!("count 1..14 --method {method} --device {device} --format json --quiet"), 0);
             assert_eq!((printed.objects().len(), printed.err.as_str()), (14, ""));
@@ -28,7 +28,10 @@ fn necklaces_count_even_boards_and_the_fastest_method_goes_by_size_alone() {
             run(&format!("count 2,4,6,8,10,12,14 --method necklace --device {device} --format json"), 0).objects();
         assert_eq!(objects.iter().inspect(|object| assert_published(object)).count(), 7);
         let objects = run(&format!("count 8,15,16 --method fastest --device {device} --format json"), 0).objects();
-        assert_eq!(objects.iter().map(|object| &object["method"]).collect::<Vec<_>>(), ALL_METHODS);
+        assert_eq!(
+            objects.iter().map(|object| &object["method"]).collect::<Vec<_>>(),
+            ["carry-chain", "color-split", "necklace"]
+        );
     }
 }
 

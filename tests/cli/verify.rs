@@ -2,7 +2,9 @@ use crate::support::*;
 
 #[test]
 fn small_boards_are_checked_whole() {
-    for (method, device) in METHODS.iter().flat_map(|method| devices().iter().map(move |device| (method, device))) {
+    for (method, device) in
+        ODD_BOARD_METHODS.iter().flat_map(|method| devices().iter().map(move |device| (method, device)))
+    {
         let objects = run(&format!("verify 9..10 --method {method} --device {device} --format json"), 0).objects();
         assert_eq!([&objects[0]["solutions"], &objects[1]["solutions"]], ["352", "724"]);
         assert!(objects.iter().all(|object| object["ok"] == true && object["whole"] == true));

@@ -4,7 +4,7 @@
 //! each of those is counted for the ones that were left out. Three rules choose them, and their factors multiply:
 //!
 //! 1. **Mirrors that change the rows.** They make up to four sets of R, its [`orbit`]. Only the least is searched, and
-//!    it counts once for each distinct set.
+//!    it counts once for each distinct set. On an even board a mirror also swaps the colors, which complements R.
 //! 2. **Transposition** swaps R and C. Give every set a [`rank`] that mirrors do not change. Then of a solution and
 //!    its transpose, the one whose columns outrank its rows counts twice, and the other not at all. On a tie both
 //!    count once.
@@ -13,7 +13,9 @@
 //!
 //! Any rank would be right. This one is quick too. It starts with the lower [`key`] of a set's even and its odd
 //! lines, so C can only reach the rank of R if both of its keys reach that of R, the *threshold*. With each axis of
-//! a table sorted by key, the cells that count are then a rectangle, and only its last lines need a closer look.
+//! a table sorted by key, the cells that count are then a rectangle, and only those on its edge, where a key equals the
+//! threshold, need the full rank. On an even board, the key of the odd lines is the lesser of their mask and its
+//! complement among the odd lines, and the even lines are mirrored first.
 //!
 //! For example, take N = 8 and R = {0, 2, 3, 5}, which is 45 as a mask. Its orbit is 45, 75, 180 and 210, so it is
 //! searched and rule 1 gives 4. Its odd rows {3, 5} are 40, and their complement {1, 7} is 130: key 40. Its even rows

@@ -11,7 +11,7 @@ pub use processes::*;
 use serde_json::Value;
 
 /// Those that count boards of any size.
-pub const METHODS: [&str; 2] = ["carry-chain", "color-split"];
+pub const ODD_BOARD_METHODS: [&str; 2] = ["carry-chain", "color-split"];
 pub const ALL_METHODS: [&str; 3] = ["carry-chain", "color-split", "necklace"];
 
 /// Whether GPU tests were switched off. If not, they fail when there is no adapter.

@@ -1,12 +1,12 @@
 //! One level of the search: the [nodes](super::node) that list the same number of rows, and the sweep that steps
 //! a batch of them, a vector at a time.
 //!
-//! A sweep tries one candidate in each node. A node that has more candidates stays, packed back over the nodes that
+//! A sweep tries one untried square in each node. A node that has more untried squares stays, packed back over the nodes that
 //! were already read, and a live child joins the level below:
 //!
 //! ```text
 //! node                A       B       C       D
-//! candidates          {2, 5}  {3}     {1, 4}  {6}
+//! untried squares     {2, 5}  {3}     {1, 4}  {6}
 //! its child is        alive   dead    dead    alive
 //!
 //! this level keeps    A with {5}, and C with {4}
@@ -14,7 +14,7 @@
 //! ```
 
 use super::blocking::Blocking;
-use super::node::{CANDIDATES, FIELDS, Nodes, OPEN_COLUMNS, used_fields};
+use super::node::{FIELDS, Nodes, OPEN_COLUMNS, UNTRIED, used_fields};
 use crate::simd::{Lane, Lanes, Simd};
 
 /// Nodes swept together. More spreads the cost of a call; fewer keeps the busy levels in cache.
@@ -54,7 +54,7 @@ impl<L: Lane> Level<L> {
     ) -> u64 {
         let (end, lanes) = (self.len, S::Lanes::<L>::COUNT);
         // A last, partial vector is filled with nodes that do not stay, and whose children are dead.
-        for field in [CANDIDATES, OPEN_COLUMNS] {
+        for field in [UNTRIED, OPEN_COLUMNS] {
             self.fields[field][end..][..lanes].fill(L::zeroed());
         }
         let (mut kept, mut born, mut solutions) = (end - count, below.len, 0);
@@ -64,8 +64,8 @@ impl<L: Lane> Level<L> {
             for field in 0..used_fields::<L>(LISTED) {
                 nodes.fields[field] = simd.load(&self.fields[field][start..]);
             }
-            let queen = nodes.take_candidate();
-            kept += self.store(kept, &nodes.fields[..used_fields::<L>(LISTED)], nodes.fields[CANDIDATES].nonzero());
+            let queen = nodes.take_square();
+            kept += self.store(kept, &nodes.fields[..used_fields::<L>(LISTED)], nodes.fields[UNTRIED].nonzero());
             nodes.place(queen);
             if const { LISTED == 2 } {
                 solutions += u64::from(nodes.free_squares_at(1).nonzero().count_ones());

@@ -5,20 +5,20 @@
 //!
 //! | Field | Words | Bits |
 //! |---|---|---|
-//! | [`CANDIDATES`] | 1 | Bit `column` of each square of the chosen row that is still to be tried |
+//! | [`UNTRIED`] | 1 | Bit `column` of each square of the chosen row that is still to be tried |
 //! | [`OPEN_COLUMNS`] | 1 | Bit `column` of each column without a queen |
 //! | [`DIFFERENCES`] | 2, low first | Bit `W + column - row` of each queen. Shifted left by a row, the high word is the attacked squares of that row |
 //! | [`SUMS`] | 2, low first | Bit `column + row` of each queen. Shifted right by a row, the low word is the attacked squares |
 //! | [`ROWS`] | up to 4 | The open rows, the chosen one first, as a [list](super::rows) |
 //!
-//! A position that has just arrived has no row chosen yet. It is a node with no candidates and a dummy first row,
+//! A position that has just arrived has no row chosen yet. It is a node with no untried squares and a dummy first row,
 //! so its step places nothing, and only chooses.
 
 use super::blocking::Blocking;
 use super::rows::{self, ROW_LIST_WORDS};
 use crate::simd::{Lane, Lanes, Simd};
 
-pub const CANDIDATES: usize = 0;
+pub const UNTRIED: usize = 0;
 pub const OPEN_COLUMNS: usize = 1;
 pub const DIFFERENCES: usize = 2;
 pub const SUMS: usize = 4;
@@ -51,11 +51,11 @@ pub struct Nodes<S: Simd, L: Lane, O, const LISTED: u32> {
 }
 
 impl<S: Simd, L: Lane, O: Blocking<L>, const LISTED: u32> Nodes<S, L, O, LISTED> {
-    /// Takes the lowest candidate out of each node.
+    /// Takes the lowest untried square out of each node.
     #[inline(always)]
-    pub fn take_candidate(&mut self) -> S::Lanes<L> {
-        let queen = self.lowest_bit(self.fields[CANDIDATES]);
-        self.fields[CANDIDATES] = self.fields[CANDIDATES] ^ queen;
+    pub fn take_square(&mut self) -> S::Lanes<L> {
+        let queen = self.lowest_bit(self.fields[UNTRIED]);
+        self.fields[UNTRIED] = self.fields[UNTRIED] ^ queen;
         queen
     }
 
@@ -86,11 +86,11 @@ impl<S: Simd, L: Lane, O: Blocking<L>, const LISTED: u32> Nodes<S, L, O, LISTED>
         self.blocking.remove(self.simd, node[OPEN_COLUMNS] & (attacked ^ self.simd.splat(u32::MAX)), row)
     }
 
-    /// Once the chosen row has its queen, chooses the next and its candidates. Returns a bit for each node that is
-    /// *alive*: every open row and every open column still has a free square. A live node always has a candidate.
+    /// Once the chosen row has its queen, chooses the next and its untried squares. Returns a bit for each node that is
+    /// *alive*: every open row and every open column still has a free square. A live node always has a square to try.
     ///
     /// Each open column must get a queen, so a column with a single free square *forces* it, and that square is
-    /// the only candidate. If no column does, the row with the fewest free squares is chosen, with all of them.
+    /// the only one to try. If no column does, the row with the fewest free squares is chosen, with all of them.
     ///
     /// One minimum finds the row in either case. The *wanted* squares are those of the forced column, or else all.
     /// A row's *rank* is 128 × (its wanted free squares − 1), plus its offset in the list. So a row with none wraps
@@ -104,7 +104,7 @@ impl<S: Simd, L: Lane, O: Blocking<L>, const LISTED: u32> Nodes<S, L, O, LISTED>
     /// | 9 | 8 | 1, 3 | none | `0xff88` |
     /// | 4 | 12 | 1, 3, 6 | 6 | `0x000c` |
     ///
-    /// Row 4 is chosen, with the one candidate 6, although it has the most free squares.
+    /// Row 4 is chosen, with only 6 to try, although it has the most free squares.
     #[inline(always)]
     pub fn choose_row(&mut self) -> u32 {
         let simd = self.simd;
@@ -127,7 +127,7 @@ impl<S: Simd, L: Lane, O: Blocking<L>, const LISTED: u32> Nodes<S, L, O, LISTED>
             least_rank = least_rank.min(squares - simd.splat(128 - rows::offset::<L>(entry)));
         });
         let row = rows::move_to_front(simd, &mut self.fields[ROWS..used_fields::<L>(LISTED)], least_rank);
-        self.fields[CANDIDATES] = self.free_squares(row) & wanted;
+        self.fields[UNTRIED] = self.free_squares(row) & wanted;
         (least & once.equals(self.fields[OPEN_COLUMNS])).nonzero()
     }
 
@@ -143,7 +143,7 @@ mod tests {
     use crate::simd::with_each_simd;
 
     /// Chooses among the example's rows and columns, less the squares whose `column + row` is in `sums`.
-    /// Returns the row list and the candidates, if the node is alive.
+    /// Returns the row list and the untried squares, if the node is alive.
     fn choose<S: Simd>(simd: S, sums: &[u32]) -> Option<[u16; 2]> {
         let sums: u32 = sums.iter().map(|sum| 1 << sum).sum();
         let node = [0, 1 << 1 | 1 << 3 | 1 << 6, 0, 0, sums, sums >> 16, 0x4975, 0, 0, 0];
@@ -153,7 +153,7 @@ mod tests {
             fields: node.map(|word| simd.splat(word)),
         };
         (nodes.choose_row() != 0).then(|| {
-            [ROWS, CANDIDATES].map(|field| {
+            [ROWS, UNTRIED].map(|field| {
                 let mut lanes = [0; 32];
                 nodes.fields[field].store_kept(1, &mut lanes);
                 lanes[0]

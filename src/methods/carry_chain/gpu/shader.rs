@@ -21,7 +21,7 @@ const MOST_LANES: u32 = 1 << 20;
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     layout: Layout,
-    /// Stack frames, fast and slow. A node with one open row has one candidate at most, so it is never pushed.
+    /// Stack frames, fast and slow. A node with one open row has at most one free square, so it is never pushed.
     depth: u32,
     /// A puzzle's blocked squares, if it has any.
     pub ruled_out: Option<Blocked>,

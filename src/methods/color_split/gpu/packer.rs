@@ -1,5 +1,8 @@
 //! Turns slices into table rows and blocks, for as long as a batch has room.
 //!
+//! A *slice* is some row sets of one class, with a range of sets of odd columns. A *phase* is the tally or the
+//! lookup. A placement's *tree* is its completions on the even columns.
+//!
 //! A table row stands for one row set and one set of odd columns, and needs two lists: the placements of each color
 //! on its odd columns. Such a list depends on only the even or only the odd rows of the row set, so neighboring row
 //! sets share it. That is why packing takes one set of odd columns at a time, and makes its rows for all row sets.
@@ -16,7 +19,8 @@
 //! | 1 | B | 0 | 8 | `0x108` |
 //! | 1 | B | 4 | 4 | `0x104` |
 //!
-//! Ticket 27 is then place 3 of block 3: part 1 of the tree of placement 4 + 1, for B. Tickets 28 to 31 are padding.
+//! `row_and_count` is the row << 8 | the real tickets. Ticket 27 = 3 x 8 + 3 is place 3 of the last block. With 2 parts
+//! to a tree, that is part 3 % 2 = 1 of placement 4 + 3 / 2 = 5, for B. Tickets 28 to 31 are padding.
 
 use std::collections::HashMap;
 use std::ops::Range;

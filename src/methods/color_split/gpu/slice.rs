@@ -55,7 +55,7 @@ pub fn job_measure(class: &Class, row_sets: usize) -> u128 {
 #[derive(Clone, Copy)]
 pub struct Member {
     pub row_set: RowSet,
-    /// The table rows before this one have cells of non-zero weight.
+    /// How far its rectangle reaches on the odd axis. Sets from `reach.len` on have weight 0, and get no table row.
     pub reach: Reach,
     pub job_id: JobId,
     /// The job is done when the measures of its finished table rows add up to exactly this.

@@ -5,13 +5,14 @@ use crate::methods::bulk::gpu::walk::cells_per_row;
 use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::color_split::axis::Reach;
 
-/// All that tells two inner rows apart: the weight of their inner cells, and of the one or two on the edge.
-type Signature = [u32; 3];
+/// For a table row whose odd key exceeds the threshold: the weight of its inner cells, and then of the one or
+/// two on the edge. Rows that agree in these share their weights.
+type RowWeights = [u32; 3];
 
 /// Writes the weights of one row set's table rows.
 pub struct Weigher {
     even_reach: Reach,
-    written: Vec<(Signature, u32)>,
+    written: Vec<(RowWeights, u32)>,
 }
 
 impl Weigher {
@@ -24,12 +25,12 @@ impl Weigher {
         let (row_set, odd) = (member.row_set, class.odd.sets()[odd_set]);
         let sets = &class.even.sets()[..self.even_reach.len];
         let is_inner = odd_set < member.reach.inner;
-        let mut signature = [row_set.inner_weight(odd), 0, 0];
+        let mut row_weights = [row_set.inner_weight(odd), 0, 0];
         if is_inner {
             for (place, &even) in (1..).zip(&sets[self.even_reach.inner..]) {
-                signature[place] = row_set.weight(odd | even);
+                row_weights[place] = row_set.weight(odd | even);
             }
-            if let Some(&(_, start)) = self.written.iter().find(|(known, _)| *known == signature) {
+            if let Some(&(_, start)) = self.written.iter().find(|(known, _)| *known == row_weights) {
                 return start;
             }
         }
@@ -39,11 +40,11 @@ impl Weigher {
         let inner = if is_inner { self.even_reach.inner } else { 0 };
         for (index, &even) in sets.iter().enumerate() {
             let cell = pack(class.colors[0].lines(class.size, even), Parity::Even) >> 1;
-            let weight = if index < inner { signature[0] } else { row_set.weight(odd | even) };
+            let weight = if index < inner { row_weights[0] } else { row_set.weight(odd | even) };
             out[start + usize::from(cell)] = weight as u8;
         }
         if is_inner {
-            self.written.push((signature, start as u32));
+            self.written.push((row_weights, start as u32));
         }
         start as u32
     }

@@ -1,12 +1,12 @@
 //! Turns orders into tasks and products, for as long as a batch has room.
 //!
-//! A stretch of a necklace goes into a batch whole: first the tables that white has during its turns, and then
-//! black's, each with the rows that [`Homes`] lays out. Every row gets tasks that tally it, and every odd strand a
-//! product that reads it.
+//! A *stretch* is consecutive turns of one necklace, and goes into a batch whole or not at all: white's tables and
+//! then black's, each with the table rows that [`Homes`] lays out. Each table row gets *tasks*, which tally into it.
+//! Each odd strand gets a *product*, which multiplies white's cells by black's.
 //!
-//! A list depends only on the shape of its rows and of its files. It is made with its top row as row 1 and its lowest
-//! file as file 0, and serves every table row of those shapes: a task slides it sideways, and its route says where
-//! the other rows are from there.
+//! A list depends only on the shape of its board rows and of its files. It is made with its top board row as row 1 and
+//! its lowest file as file 0, and serves every table row of those shapes: a task slides it sideways, and its route
+//! says where the other board rows are from there.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
