@@ -37,6 +37,10 @@ impl Author {
         workers.into_iter().map(|worker| Self { worker, run: run.clone(), audit: None }).collect()
     }
 
+    pub fn names_its_run(&self) -> bool {
+        self.run.is_some()
+    }
+
     /// Whether it is certain that the two worked in different runs.
     pub fn worked_apart_from(&self, other: &Self) -> bool {
         match (&self.run, &other.run) {

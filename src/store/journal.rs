@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
+use super::doubts::Doubts;
 use super::format::Record;
 use super::{Author, Worker};
 use crate::plan::{Entry, Ledger, Summary};
@@ -82,7 +83,7 @@ impl Journal {
             .filter_map(|record| if let Some(Record::Unit(entry)) = record { Some(*entry) } else { None })
     }
 
-    fn withdrawn(&self) -> impl Iterator<Item = Entry> {
+    pub(super) fn withdrawn(&self) -> impl Iterator<Item = Entry> {
         self.records
             .iter()
             .filter_map(|record| if let Some(Record::Suspect(entry)) = record { Some(*entry) } else { None })
@@ -186,14 +187,15 @@ impl Journal {
     /// has withdrawn is withdrawn here too, so an old copy cannot bring it back. Returns the places of those.
     pub fn absorb(&mut self, others: &[&Self]) -> Vec<usize> {
         let mut held: HashSet<Entry> = self.entries().chain(self.withdrawn()).collect();
-        let mut doubted = self.doubted();
+        let mut doubts = Doubts::default();
+        doubts.gather(self, |entry| entry);
         for other in others {
             let numbers: BTreeMap<u32, u32> =
                 other.authors.iter().map(|(&theirs, author)| (theirs, self.enroll(Some(author)))).collect();
             let unknown = self.enroll(None);
             let renumber =
                 |entry: Entry| Entry { author: numbers.get(&entry.author).copied().unwrap_or(unknown), ..entry };
-            doubted.extend(other.doubted().into_iter().map(renumber));
+            doubts.gather(other, renumber);
             for entry in other.entries().chain(other.withdrawn()).map(renumber).filter(|&entry| held.insert(entry)) {
                 self.push(Record::Unit(entry));
             }
@@ -201,16 +203,6 @@ impl Journal {
                 other.authors.get(number).into_iter().for_each(|author| self.set_probes(author, passed));
             }
         }
-        self.withdraw(|entry, _| doubted.contains(entry))
-    }
-
-    /// The withdrawn results, without those that the same author gave again. Only an author with no
-    /// name for its run can have done that.
-    fn doubted(&self) -> HashSet<Entry> {
-        let mut doubted: HashSet<Entry> = self.withdrawn().collect();
-        if !doubted.is_empty() {
-            self.entries().for_each(|entry| _ = doubted.remove(&entry));
-        }
-        doubted
+        self.withdraw(|entry, worker| doubts.cover(entry, worker.is_some()))
     }
 }

@@ -7,6 +7,7 @@ mod checkpoint;
 mod chunk_sums;
 mod credits;
 mod distrust;
+mod doubts;
 mod file;
 pub mod format;
 mod journal;

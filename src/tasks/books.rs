@@ -55,7 +55,16 @@ impl<'a> Books<'a> {
     }
 
     pub fn summary(&self, plan: &Plan, elapsed: Duration) -> Result<Summary> {
-        let mut summary = Summary::new(plan, self.units, &self.ledger, elapsed)?;
+        // The file has the last word: a copy with withdrawals or other results may have replaced it meanwhile.
+        let stored = self.writer.as_ref().map(|writer| writer.checkpoint.ledger()).transpose()?;
+        let ledger = stored.as_ref().unwrap_or(&self.ledger);
+        let withdrawn = ledger.missing(plan, self.units).len();
+        if withdrawn > self.ledger.missing(plan, self.units).len() {
+            let cause =
+                format!("{withdrawn} results were withdrawn from the checkpoint meanwhile; run the count again");
+            return Err(Error::Miscount(cause));
+        }
+        let mut summary = Summary::new(plan, self.units, ledger, elapsed)?;
         summary.probes = self.probes.iter().copied().map(u64::from).sum();
         Ok(self.writer.iter().fold(summary, |summary, writer| writer.checkpoint.journal.with_evidence(summary)))
     }

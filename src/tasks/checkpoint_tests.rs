@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
+use super::books::Books;
 use super::{Auditor, Counter, Device, Target};
 use crate::error::{Ability, Error, Result};
 use crate::methods::MethodKind;
@@ -157,6 +158,21 @@ proptest! {
         let Summary { total, probes, units_confirmed, .. } = beside_the_original;
         prop_assert_eq!((total, probes, units_confirmed), (Some(92), 1000, 7));
     }
+}
+
+#[test]
+fn a_count_gives_no_total_once_a_copy_with_withdrawals_has_replaced_its_checkpoint() {
+    in_a_file(&FINISHED[0], |path| {
+        let (copy, file) = (path.with_extension("copy"), Checkpoint::read(path).unwrap());
+        std::fs::copy(path, &copy).unwrap();
+        Checkpoint::read(&copy).unwrap().distrust(|_| true).unwrap();
+        let (units, observe) = (file.units().unwrap(), &mut |_| {});
+        let mut books = Books::open(file.plan(), &units, Some(path), &[Target::Cpu], observe).unwrap();
+        assert!(books.summary(file.plan(), Duration::ZERO).is_ok());
+        std::fs::rename(&copy, path).unwrap();
+        books.write(Duration::ZERO, true).unwrap();
+        assert!(books.summary(file.plan(), Duration::ZERO).unwrap_err().is_miscount());
+    });
 }
 
 #[test]
