@@ -57,6 +57,12 @@ pub fn width(row: &Row) -> usize {
     }
 }
 
+/// As `0 1 2 3` does, which may be the header of a grid.
+pub fn numbers_the_columns(row: &Row) -> bool {
+    let numbers = numbers(row);
+    numbers.len() >= 4 && (0..=1).any(|first| numbers.iter().zip(first..).all(|(&number, place)| number == place))
+}
+
 /// `rows` are all of one kind. Each outcome comes with its first line. `is_closed` if a bracket holds them.
 pub fn resolve(rows: &[Row], is_closed: bool) -> Vec<(u64, Outcome)> {
     let whole = |outcome| vec![(rows[0].line, outcome)];
@@ -220,7 +226,7 @@ fn mark_grids(rows: &[Row]) -> Result<Vec<WrittenBoard>, String> {
                 && (row.blanks & !blanks != 0 || !widths.contains(&row.width))
         };
         rows.retain(|(_, row)| !is_rule(row));
-    } else if rows.iter().any(|(_, row)| row.blanks.count_ones() > 1) {
+    } else if rows.len() > 1 && rows.iter().any(|(_, row)| row.blanks.count_ones() > 1) {
         return Err("the grid has no queen that can be told from its blanks: write queens as Q".into());
     }
     let grid = |rows: &[(u64, &MarkRow)]| {
@@ -283,6 +289,9 @@ fn boards_of_squares(rows: &[Row], is_closed: bool) -> Result<Vec<WrittenBoard>,
         Ok(written)
     };
     let boards: Vec<WrittenBoard> = groups.iter().map(|rows| checked(rows)).collect::<Result<_, _>>()?;
+    if boards.len() > 1 && boards.iter().any(|board| board.n == 1) {
+        return Err(either("one board with too many queens", "several: put a blank line between them"));
+    }
     // Several boards that are each wrapped over lines would come out as fragments.
     match boards.iter().filter(|board| board.queens.len() < board.n as usize).count() {
         short if short > 1 && short * 2 > boards.len() => {

@@ -68,8 +68,8 @@ impl<'t> Scanner<'t> {
             for part in inner {
                 match (part, parts.last_mut()) {
                     (Part::Loose(rows), _) if is_nested || rows.len() > 1 => parts.push(Part::Closed(rows)),
-                    (Part::Loose(rows), Some(Part::Loose(before))) => before.extend(as_fact(rows, name)),
-                    (Part::Loose(rows), _) => parts.push(Part::Loose(as_fact(rows, name))),
+                    (Part::Loose(rows), Some(Part::Loose(before))) => before.extend(as_fact(rows, name)?),
+                    (Part::Loose(rows), _) => parts.push(Part::Loose(as_fact(rows, name)?)),
                     (closed, _) => parts.push(closed),
                 }
             }
@@ -89,12 +89,15 @@ fn name_before_bracket(text: &str, opens: bool) -> Result<bool, NoRow> {
     }
 }
 
-fn as_fact(mut rows: Vec<Row>, has_name: bool) -> Vec<Row> {
+fn as_fact(mut rows: Vec<Row>, has_name: bool) -> Result<Vec<Row>, NoRow> {
     if let ([Row { cells, .. }], true) = (&mut rows[..], has_name)
         && let Cells::Numbers(numbers) = cells
-        && let &[row, column] = &numbers[..]
     {
-        *cells = Cells::Pair(Square { row, column });
+        match numbers[..] {
+            [row, column] => *cells = Cells::Pair(Square { row, column }),
+            [_] => return Err(NoRow::Broken("a fact with one number is no square: show only the queens".into())),
+            _ => {}
+        }
     }
-    rows
+    Ok(rows)
 }

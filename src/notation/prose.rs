@@ -33,6 +33,7 @@ pub fn could_be_a_board(text: &str) -> bool {
     let has_squares = files.len() >= 3 && files.iter().any(|&file| file != files[0]);
     is_mostly_numbers
         || has_marks
+        || is_one_word_among_others(&words().take(1000).collect::<Vec<_>>())
         || words().any(is_grid_word)
         || has_squares
         || text.split(char::is_alphabetic).any(has_columns)
@@ -43,7 +44,14 @@ pub fn could_be_a_board(text: &str) -> bool {
 fn has_columns(text: &str) -> bool {
     let numbers = || text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<usize>().ok());
     let count = numbers().count();
-    count >= 3 && numbers().filter(|&number| number > count).count() <= count / 8
+    let is_version_or_time = count == 3 && text.split_whitespace().any(|word| word.matches(['.', ':']).count() == 2);
+    count >= 3 && !is_version_or_time && numbers().filter(|&number| number > count).count() <= count / 8
+}
+
+/// As in `False True False False`.
+fn is_one_word_among_others(words: &[&str]) -> bool {
+    let all_but_one = |blank| words.iter().filter(|&word| word == blank).count() + 1 == words.len();
+    words.len() >= 4 && words[..2].iter().any(all_but_one)
 }
 
 /// As in `. . K .`, whose marks we do not know.

@@ -150,18 +150,31 @@ impl<R: Read> BoardReader<R> {
     /// A grid may have a blank line after every row, but not after only some.
     fn goes_on_after_a_blank(&self) -> bool {
         let (rows, blanks) = &self.block;
-        let is_unfinished_grid =
-            |row: &Row| matches!(block::kind(row), Kind::Bits | Kind::Marks) && rows.len() < block::width(row);
+        let is_unfinished_grid = |row: &Row| {
+            // A lone queen may be a row whose empty squares are spaces.
+            let width = block::width(row);
+            matches!(block::kind(row), Kind::Bits | Kind::Marks) && (rows.len() < width || width == 1)
+        };
         rows.first().is_some_and(is_unfinished_grid) && blanks + 1 >= rows.len() && !self.is_over
     }
 
     fn add_row(&mut self, row: Row) {
         let kind = block::kind(&row);
-        if self.block.0.first().is_some_and(|first| block::kind(first) != kind) {
+        if let [above] = &self.block.0[..]
+            && block::numbers_the_columns(above)
+            && matches!(kind, Kind::Bits | Kind::Marks)
+            && block::width(above) == block::width(&row)
+        {
+            let line = above.line;
+            self.block = Default::default();
+            self.refuse(line..=line, "it is either a wrong list, or the header of a grid: start that with #".into());
+        }
+        if self.block.0.first().is_some_and(|first| block::kind(first) != kind || kind == Kind::List) {
             self.end_block();
         }
+        let is_whole = kind == Kind::List && !block::numbers_the_columns(&row);
         self.block.0.push(row);
-        if kind == Kind::List {
+        if is_whole {
             self.end_block();
         }
     }
@@ -201,7 +214,7 @@ impl<R: Read> BoardReader<R> {
         if repeats == LINES_LIKE_A_BOARD {
             self.prose = None;
             let cause = "these lines may be a board in words: write it as a list of columns, or start them with #";
-            self.refuse(line + 1 - LINES_LIKE_A_BOARD as u64..=line, cause.into());
+            self.refuse(line.saturating_sub(LINES_LIKE_A_BOARD as u64) + 1..=line, cause.into());
         }
     }
 

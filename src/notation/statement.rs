@@ -44,11 +44,12 @@ pub fn depth_after(line: &str, before: usize) -> usize {
         }
     };
     let depth = line.chars().fold(before, step);
-    // A title may leave a bracket open, as in `Results (first run`.
-    let last_word = || line.rsplit(OPENING).next().and_then(|tail| row::words(tail).last());
-    let is_title = before == 0
-        && (1..=DEEPEST).contains(&depth)
-        && last_word().is_some_and(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
+    // A title may leave a bracket open, as `Results (first run`, `Results (N = 8` and a terminal's colors do.
+    let is_title = before == 0 && (1..=DEEPEST).contains(&depth) && {
+        let tail = line.rsplit(OPENING).next().unwrap_or_default();
+        let is_word = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+        row::words(tail).last().is_some_and(is_word) || tail.contains('=') || line.contains('\x1b')
+    };
     if is_title { 0 } else { depth }
 }
 
@@ -58,7 +59,8 @@ pub fn read(text: &str, line: u64) -> Statement {
         return Statement::Rule;
     }
     if text.trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{') && text.contains("\":") {
-        return read_json(text, line);
+        let is_summary = !text.contains('[') && !prose::could_be_a_board(text);
+        return if is_summary { Statement::Prose } else { read_json(text, line) };
     }
     let (label, body) = split_label(text);
     let loose = |row| Statement::Rows(vec![Part::Loose(vec![Row { line, cells: Cells::Marks(row) }])]);
@@ -157,7 +159,7 @@ fn is_header(text: &str) -> bool {
     let Some(Some((letter, first @ (0 | 1)))) = titles.next() else { return false };
     letter.contains(char::is_alphabetic)
         && !letter.eq_ignore_ascii_case("a")
-        && titles.clone().next().is_some()
+        && titles.clone().nth(2).is_some()
         && titles.zip(first + 1..).all(|(title, number)| title == Some((letter, number)))
 }
 

@@ -149,6 +149,23 @@ fn titles_are_skipped_and_nothing_that_could_be_a_board_is() {
 }
 
 #[test]
+fn what_stands_around_a_board_neither_hides_one_nor_passes_for_one() {
+    assert_verdicts(&[
+        ("1 3 0 2\n[True, False, False, False]", "v?"),
+        ("1 3 0 2\nF T F F", "v?"),
+        ("0,1,2,3\n0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0", "?v"),
+        ("0 1 2 3\n1 2 3 4\n1 3 0 2", "wwv"),
+        ("row(1) row(2) row(3) row(4) q(1,2) q(2,4) q(3,1) q(4,3)", "?"),
+        ("b1 d2 a3 c4\na1", "?"),
+        ("Q\n\n Q\n\n  Q\n\n   Q", "?"),
+        ("Solver v1.0.2\n1 3 0 2\nTime: 00:00:01", "tvt"),
+        ("Results (N = 4\n1 3 0 2\n{\"n\": 4, \"total\": 2}", "tvt"),
+        ("\x1b[1mTitle\x1b[0m\n1 3 0 2\n-*-*-*-*", "tv"),
+    ]);
+    assert!(!verdicts("(5)(6)(b2)(7)").contains('v'));
+}
+
+#[test]
 fn two_readings_with_different_verdicts_are_both_named() {
     for text in [
         "0 0 1 0 1 0 0 0 0 0 0 1 0 1 0 0",
