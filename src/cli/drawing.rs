@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn a_wrong_board_shows_the_pair_and_the_line_between_them() {
         let Some(Ok(Reading::Board(board))) = BoardReader::new("0 3 1 3".as_bytes()).next() else { panic!() };
-        let rows = ["   Q  .  .  .", "   .  .  . [Q]", "   .  Q  .  *", "   .  .  . [Q]", ""];
+        let rows = ["  [Q] .  .  .", "   .  *  .  Q", "   .  Q  *  .", "   .  .  . [Q]", ""];
         assert_eq!(wrong_board(&board, board.check().unwrap_err()).unwrap(), rows.join("\n"));
     }
 }

@@ -161,7 +161,7 @@ impl Gpu {
     }
 
     /// Gives the device up for good.
-    pub(super) fn fail(&self, cause: &str) -> Error {
+    pub fn fail(&self, cause: &str) -> Error {
         // Dropping a queue waits for it with no timeout, which a broken device may never end.
         std::mem::forget((self.device.clone(), self.queue.clone()));
         Error::Device(format!("{} failed: {}", self.name, self.failure.get_or_init(|| cause.to_owned())))

@@ -34,6 +34,21 @@ fn files_of_format_1_resume_and_merge() {
     }
 }
 
+/// A cut-off run of N = 14 and its shard 2/3, which pin the necklaces' units and shards.
+#[test]
+fn necklace_files_of_format_1_resume_and_merge() {
+    let scratch = Scratch::new();
+    scratch.write("run", include_bytes!("../samples/necklace-v1.ckpt"));
+    scratch.write("2", include_bytes!("../samples/necklace-v1-shard.ckpt"));
+    let status = scratch.run("status run --format json", 0).object();
+    assert!(status["complete"] == false && status["subtotal"] != "0");
+    let count = "count 14 --method necklace --device cpu --format json --checkpoint";
+    scratch.run(&format!("{count} 1 --shard 1/3"), 0);
+    scratch.run(&format!("{count} 3 --shard 3/3"), 0);
+    assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
+    assert_published(&scratch.run(&format!("{count} run"), 0).object());
+}
+
 #[test]
 fn shards_merge_in_any_order_and_across_shard_counts() {
     for method in ALL_METHODS {

@@ -79,12 +79,19 @@ impl Workspace {
         };
         let bindings = passes.iter().map(bind).collect::<Result<Vec<_>>>()?;
         let staging = staging_for(&mut self.staging, &card.gpu, &uploads);
+        let mut unmapped = None;
         card.dispatcher.submit(note, argument, |recorder| {
             recorder.report_words = report_words;
             let encoder = &mut recorder.encoder;
             for (number, bytes) in uploads {
                 if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
-                    staging.write_buffer(encoder, buffer(number), 0, size).copy_from_slice(bytes);
+                    // The belt's own `write_buffer` panics once the device is lost.
+                    let room = staging.allocate(size, wgpu::BufferSize::MIN);
+                    match room.get_mapped_range_mut() {
+                        Ok(mut view) => view.copy_from_slice(bytes),
+                        Err(cause) => unmapped = Some(cause),
+                    }
+                    encoder.copy_buffer_to_buffer(room.buffer(), room.offset(), buffer(number), 0, size.get());
                 }
             }
             staging.finish_and_recall_on_submit(encoder);
@@ -94,7 +101,8 @@ impl Workspace {
             for (pass, bindings) in passes.iter().zip(&bindings) {
                 recorder.dispatch(&pass.kernel, bindings, pass.workgroups);
             }
-        })
+        })?;
+        unmapped.map_or(Ok(()), |cause| Err(card.gpu.fail(&cause.to_string())))
     }
 }
 

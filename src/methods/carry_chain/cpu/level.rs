@@ -1,7 +1,7 @@
 //! One level of the search: the [nodes](super::node) that list the same number of rows, and the sweep that steps
 //! a batch of them, a vector at a time.
 //!
-//! A sweep tries one untried square in each node. A node that has more untried squares stays, packed back over the nodes that
+//! A sweep tries one untried square in each node. A node that has more stays, packed back over the nodes that
 //! were already read, and a live child joins the level below:
 //!
 //! ```text
