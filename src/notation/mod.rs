@@ -19,6 +19,7 @@ mod written;
 
 pub use census::Census;
 pub use reader::{BoardReader, Reading};
+pub(crate) use statement::is_broken_cell;
 pub use written::WrittenBoard;
 
 /// The most queens on a board that is checked or solved.

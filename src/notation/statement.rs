@@ -24,14 +24,13 @@ pub enum Statement {
 
 pub fn without_comment(line: &str) -> &str {
     let Some((content, comment)) = line.split_once('#') else { return line };
-    let is_broken_cell = SPREADSHEET_ERRORS.iter().any(|error| comment.starts_with(error));
     // As in `Solution #2: ...` and `#2: ...`.
     let is_numbering = comment.starts_with(|c: char| c.is_ascii_digit())
         && !content.contains(|c: char| c.is_ascii_digit())
         && (content.contains(char::is_alphabetic)
             || comment.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(':'));
     let is_blank_mark = MarkRow::read(line).is_some_and(|row| !row.queens.is_empty());
-    if is_broken_cell || is_numbering || is_blank_mark { line } else { content }
+    if is_broken_cell(comment) || is_numbering || is_blank_mark { line } else { content }
 }
 
 /// The brackets that are open after a line, given those before it. It is past [`DEEPEST`] if the line ever is.
@@ -186,4 +185,9 @@ fn read_json(text: &str, line: u64) -> Statement {
             super::MOST_QUEENS
         )),
     }
+}
+
+/// Whether the text after a `#` is a spreadsheet's error, and so no comment.
+pub fn is_broken_cell(text: &str) -> bool {
+    SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 /// What one lane holds: `u16` or `u32`. A vector has twice as many of the narrow ones.
 pub trait Lane: Pod + Into<u32> {
     const BITS: u32 = 8 * size_of::<Self>() as u32;
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     const IS_NARROW: bool = Self::BITS == 16;
 
     /// The low bits of `value`.

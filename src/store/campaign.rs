@@ -35,7 +35,8 @@ impl Campaign {
         let [mut running, mut stalled, mut suspect, mut finished] = [const { BTreeSet::new() }; 4];
         let (suspect_units, mut longest) = (journal.suspect_units(), Duration::ZERO);
         for (file, shard) in files.iter().filter_map(|file| Some((file, file.plan().shard?))) {
-            if !file.journal.suspect_units().is_disjoint(&suspect_units) {
+            // The withdrawal may be in another file, such as a merged one.
+            if file.journal.entries().chain(file.journal.withdrawn()).any(|entry| suspect_units.contains(&entry.unit)) {
                 suspect.insert(shard);
             }
             let own = file.summary()?;

@@ -140,8 +140,9 @@ fn rounded(sum: &str) -> String {
 /// The rows under the header, or all rows if there is none. `None` if there are no such rows.
 fn table(text: &str) -> Option<(Columns, Vec<Row>)> {
     let text = text.replace("\r\n", "\n");
-    let is_content =
-        |(_, line): &(usize, &str)| line.contains(char::is_alphanumeric) && !line.trim_start().starts_with('#');
+    let is_content = |(_, line): &(usize, &str)| {
+        line.contains(char::is_alphanumeric) && line.trim_start().strip_prefix('#').is_none_or(is_broken_cell)
+    };
     let lines: Vec<(usize, &str)> = (1..).zip(text.split(['\n', '\r'])).filter(is_content).collect();
     let header = lines.iter().enumerate().find_map(|(index, (_, line))| {
         let titles = cells(&line.to_lowercase(), delimiter(line));
@@ -210,3 +211,4 @@ fn whole_number(text: &str) -> Option<u128> {
         groups.len() == 1 || (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
     groups.concat().parse().ok().filter(|_| is_grouped)
 }
+use crate::notation::is_broken_cell;

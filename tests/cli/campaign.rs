@@ -36,6 +36,11 @@ fn status_of_many_shards_ends_with_one_summary() {
             && text.contains("left with 1 running"),
         "{text}"
     );
+
+    scratch.run("merge 1 4 --output merged", 4);
+    scratch.run("distrust merged --worker native", 0);
+    let files = scratch.run("status 1 4 merged --format json", 0).objects();
+    assert_eq!(files.last().unwrap()["campaign"]["shards_suspect"], json!(["1/6", "4/6"]));
 }
 
 #[test]

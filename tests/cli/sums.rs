@@ -78,6 +78,7 @@ fn a_bad_list_of_sums_is_refused_with_its_line() {
         ("a", &all_of_15, "line 4096: the sums up to here make the total of N = 15"),
         ("a", "600 7780397743116 1 ok\n", "line 1: the sums up to here are too large"),
         ("a", "n,chunk,sum\n16,600,4\n16,601,four\n", "line 3: 'four' is not a whole number"),
+        ("a", "n,chunk,sum\n16,600,4\n#REF!,601,4\n", "line 3: '#REF!' is not a whole number"),
         ("a", "n,chunk,sum\n16,600,4.5\n", "line 2: '4.5' is not"),
         ("a", "n,chunk,sum\n16,600\n", "line 2: it has no sum"),
         ("a", "n,chunk,sum\n16,4096,4\n", "line 2: N = 16 has no chunk 4096"),
