@@ -33,7 +33,7 @@ var<workgroup> digit_sums: array<atomic<u32>, 4>;
 fn home(view: u32, taken: u32) -> u32 {
     let seen = select(taken, reverseBits(taken) >> (32u - control.argument), (view & 32u) != 0u);
     let slide = firstLeadingBit(lowest_bit(seen | (1u << (view & 31u))));
-    return (((view >> 6u) - slide) << (WIDTH - 1u)) | (seen >> slide >> 1u);
+    return (((view >> 6u) - slide) << (WIDTH - 1u)) | ((seen >> slide) >> 1u);
 }
 
 // Adds a * b to a 64-bit sum, whose low word is `x`. Both must be below 2^31.

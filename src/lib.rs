@@ -12,8 +12,9 @@
 //! | Find devices | [`Target::find`], [`adapters`], [`obstacles`] |
 //! | Check, score or time a device | [`Verifier`], [`Benchmark`], [`Estimator`] |
 //! | Read, combine or recompute checkpoints | [`Checkpoint`], [`Merged`], [`Campaign`], [`Auditor`], [`ChunkSums`] |
-//! | List or find the boards themselves | [`Solutions`], [`Puzzle`], [`solve`], [`solve_at_random`] |
+//! | List or find the boards themselves | [`Solutions`], [`Puzzle`], [`HeatMap`], [`solve`], [`solve_at_random`] |
 //! | Read and check boards | [`BoardReader`], [`check`], [`Census`] |
+//! | Do that in a browser, or wherever nothing may block | [`find_adapters`], and each task's `run_async` |
 //!
 //! The `nqueens` command is built on this API alone. The library never prints or exits. Turn off the
 //! default feature `cli` to leave out what only the command needs.
@@ -42,9 +43,9 @@ mod store;
 mod tasks;
 
 pub use board::published::Published;
-pub use board::{Flaw, Puzzle, Solution, Solutions, Square, check, solve, solve_at_random};
+pub use board::{Flaw, HeatMap, Puzzle, Solution, Solutions, Square, check, solve, solve_at_random};
 pub use error::{Ability, Breakdown, CardMaker, Discrepancy, Error, Mismatch, Obstacle, Refusal, Result};
-pub use gpu::{Adapter, AdapterKind, Backend, adapters, obstacles};
+pub use gpu::{Adapter, AdapterKind, Backend, adapters, find_adapters, obstacles};
 pub use methods::MethodKind as Method;
 pub use notation::{BoardReader, Census, MOST_QUEENS, Reading, WrittenBoard};
 pub use plan::{Effort, NumberList, Plan, Shard, Summary};

@@ -2,6 +2,7 @@
 
 pub mod backtrack;
 mod check;
+mod heat_map;
 mod position;
 pub mod published;
 mod puzzle;
@@ -11,6 +12,7 @@ mod solve;
 mod square;
 
 pub use check::{Flaw, check, check_squares};
+pub use heat_map::HeatMap;
 pub use position::{Position, members};
 pub use puzzle::{Blocked, Puzzle};
 pub use size::Size;

@@ -16,6 +16,11 @@ pub struct Square {
 }
 
 impl Square {
+    /// Whether a queen here attacks another square.
+    pub fn attacks(self, other: Self) -> bool {
+        self != other && self.shared_line(other).is_some()
+    }
+
     /// What two queens on different squares have in common, if they attack each other.
     pub(crate) fn shared_line(self, other: Self) -> Option<&'static str> {
         match (self.row.abs_diff(other.row), self.column.abs_diff(other.column)) {

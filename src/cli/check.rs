@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use nqueens::{BoardReader, Census, Error, Flaw, MAX_N, MOST_QUEENS, Reading, Result, WrittenBoard};
+use nqueens::{BoardReader, Census, Error, MAX_N, MOST_QUEENS, Reading, Result, WrittenBoard};
 use serde_json::json;
 
 use super::options::{TableOrJson, up_to};
@@ -100,10 +100,7 @@ impl Checker<'_> {
         let size = if self.args.all { *self.size.get_or_insert(n) } else { self.size.unwrap_or(n) };
         let flaw = match checked {
             _ if n != size => Some(format!("it is {n} x {n}, not {size} x {size}")),
-            Err(Flaw::Attack(a, b)) => {
-                Some(format!("the queens at {} and {} attack each other", board.name(a), board.name(b)))
-            }
-            other => other.err().map(|flaw| flaw.to_string()),
+            checked => checked.err().map(|flaw| board.explain(flaw)),
         };
         if flaw.is_some() {
             self.verdict = self.verdict.max(Exit::Wrong);

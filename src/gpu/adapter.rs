@@ -24,11 +24,14 @@ pub enum Backend {
     Metal,
     /// Windows.
     Dx12,
+    /// A browser. Each adapter that it gives serves one task, so call [`find_adapters`] again for the next.
+    WebGpu,
 }
 
 impl Backend {
     /// Vulkan comes before DX12, where we use the old and slow FXC compiler.
-    const BY_PREFERENCE: [Self; 3] = [Self::Vulkan, Self::Metal, Self::Dx12];
+    const BY_PREFERENCE: &[Self] =
+        if cfg!(target_family = "wasm") { &[Self::WebGpu] } else { &[Self::Vulkan, Self::Metal, Self::Dx12] };
 
     /// Whether this operating system has it at all.
     pub(super) fn is_native(self) -> bool {
@@ -40,6 +43,7 @@ impl Backend {
             Self::Vulkan => wgpu::Backends::VULKAN,
             Self::Metal => wgpu::Backends::METAL,
             Self::Dx12 => wgpu::Backends::DX12,
+            Self::WebGpu => wgpu::Backends::BROWSER_WEBGPU,
         }
     }
 
@@ -73,6 +77,7 @@ impl fmt::Display for Backend {
             Self::Vulkan => "vulkan",
             Self::Metal => "metal",
             Self::Dx12 => "dx12",
+            Self::WebGpu => "webgpu",
         })
     }
 }
@@ -142,7 +147,7 @@ pub async fn find_adapters(backend: Option<Backend>) -> Result<Vec<Adapter>> {
         return Ok(adapters_of(backend, &instance(backend)).await);
     }
     let mut software = Vec::new();
-    for backend in Backend::BY_PREFERENCE {
+    for &backend in Backend::BY_PREFERENCE {
         let found = adapters_of(backend, &instance(backend)).await;
         if found.iter().any(Adapter::is_hardware) {
             return Ok(found);
@@ -172,7 +177,15 @@ pub(super) fn instance(backend: Backend) -> wgpu::Instance {
 }
 
 pub(super) async fn adapters_of(backend: Backend, instance: &wgpu::Instance) -> Vec<Adapter> {
-    let handles = one_at_a_time(|| instance.enumerate_adapters(wgpu::Backends::all())).await;
+    let handles = if backend == Backend::WebGpu {
+        // A browser shows only one, and would rather give a laptop's frugal GPU.
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        Vec::from_iter(
+            instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }).await,
+        )
+    } else {
+        one_at_a_time(|| instance.enumerate_adapters(wgpu::Backends::all())).await
+    };
     let infos: Vec<_> = handles.iter().map(wgpu::Adapter::get_info).collect();
     let mut found: Vec<_> =
         each_card_once(&infos).into_iter().map(|at| describe(handles[at].clone(), backend)).collect();

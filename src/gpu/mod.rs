@@ -22,7 +22,7 @@ mod retry;
 pub(crate) mod testing;
 mod waiter;
 
-pub use adapter::{Adapter, AdapterKind, Backend, adapters};
+pub use adapter::{Adapter, AdapterKind, Backend, adapters, find_adapters};
 pub use context::{Gpu, Kernel, with_prelude};
 pub use diagnosis::obstacles;
 pub use dispatcher::{Dispatcher, Report};

@@ -64,6 +64,14 @@ impl WrittenBoard {
         self.check().is_ok()
     }
 
+    /// A flaw of this board, with its squares named as the text names them.
+    pub fn explain(&self, flaw: Flaw) -> String {
+        match flaw {
+            Flaw::Attack(a, b) => format!("the queens at {} and {} attack each other", self.name(a), self.name(b)),
+            other => other.to_string(),
+        }
+    }
+
     /// A square in the terms of the text, such as `row 1, column 2` or `b1`.
     pub fn name(&self, square: Square) -> String {
         match self.naming {

@@ -6,25 +6,17 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use crate::error::{Error, Result};
 use crate::seam::{Engine, Feed, Job, JobId};
 
-/// Runs `pieces` through an engine, and returns their subtotals in order.
+/// Only the subtotals of [`solve_awaiting`].
+#[cfg(test)]
 pub fn solve_all<P: Clone + Sync>(
     engine: &mut dyn Engine<P>,
     pieces: &[P],
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<u128>> {
-    solve_counting_steps(engine, pieces, stopped).map(|(subtotals, _)| subtotals)
+    pollster::block_on(solve_awaiting(engine, pieces, stopped)).map(|(subtotals, _)| subtotals)
 }
 
-/// Also returns the search steps that the engine reported.
-pub fn solve_counting_steps<P: Clone + Sync>(
-    engine: &mut dyn Engine<P>,
-    pieces: &[P],
-    stopped: &(dyn Fn() -> bool + Sync),
-) -> Result<(Vec<u128>, u64)> {
-    pollster::block_on(solve_awaiting(engine, pieces, stopped))
-}
-
-/// [`solve_counting_steps`] for a caller that must not block.
+/// Runs `pieces` through an engine. Returns their subtotals in order, and the search steps that it reported.
 pub async fn solve_awaiting<P: Clone + Sync>(
     engine: &mut dyn Engine<P>,
     pieces: &[P],

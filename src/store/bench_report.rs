@@ -1,6 +1,7 @@
 //! Benchmark results, and the versioned JSON file in which they are saved and shared.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -77,10 +78,16 @@ pub struct Moment {
 impl BenchResult {
     /// Reads the results of a saved report. There is at least one.
     pub fn read_report(path: impl AsRef<Path>) -> Result<Vec<Self>> {
-        let path = path.as_ref();
+        Self::read_report_from(&path, text::open(path.as_ref())?)
+    }
+
+    /// The same from a report's content. `name` is only for the errors.
+    pub fn read_report_from(name: impl AsRef<Path>, source: impl Read) -> Result<Vec<Self>> {
+        let path = name.as_ref();
         let bad = |cause: String| Error::Input(format!("{}: {cause}", path.display()));
         let foreign = |cause: String| Error::from(Refusal::NotAReport { path: path.to_owned(), cause });
-        let bytes = text::read(path, MAX_BYTES)?.ok_or_else(|| foreign("it is larger than 1 MiB".into()))?;
+        let bytes =
+            text::read_from(path, source, MAX_BYTES)?.ok_or_else(|| foreign("it is larger than 1 MiB".into()))?;
         if bytes.trim_ascii().is_empty() {
             return Err(bad("it is empty".into()));
         }

@@ -2,7 +2,9 @@
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::passes::{Passes, Sample};
 use super::progress::TICK;
@@ -56,19 +58,33 @@ impl Benchmark {
         settings: &Settings,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<BenchResult> {
-        with_method!(self.method, M => self.run_with(&M::workload(), target, settings, &mut on_progress))
+        with_method!(self.method, M => {
+            let workload = &M::workload();
+            let passes = Passes::new(workload, self.duration, &self.cancel);
+            let work = || pollster::block_on(run_passes(&passes, workload, target, settings));
+            let setup = self.watch(work, &|| passes.elapsed(), &mut on_progress)?;
+            self.score(passes, workload, target, settings, setup)
+        })
     }
 
-    fn run_with<M: Engines>(
+    /// The same with no progress, for a caller that must not block on a GPU.
+    pub async fn run_async(&self, target: &Target, settings: &Settings) -> Result<BenchResult> {
+        with_method!(self.method, M => {
+            let workload = &M::workload();
+            let passes = Passes::new(workload, self.duration, &self.cancel);
+            let setup = run_passes(&passes, workload, target, settings).await?;
+            self.score(passes, workload, target, settings, setup)
+        })
+    }
+
+    fn score<M: Engines>(
         &self,
+        passes: Passes<M>,
         workload: &Workload<M>,
         target: &Target,
         settings: &Settings,
-        on_progress: &mut dyn FnMut(Progress),
+        Setup { compile_seconds, tuning }: Setup,
     ) -> Result<BenchResult> {
-        let fitted = &settings.fitted(workload.method.size(), 1)?;
-        let passes = Passes::new(workload, self.duration, &self.cancel);
-        let (compile_seconds, tuning) = self.drive(&passes, workload, target, fitted, on_progress)?;
         let (timing, worker) = (passes.into_timing(), target.worker());
         if let Some(found) = timing.wrong_signature {
             let (device, expected) = (worker.device, workload.signature);
@@ -109,36 +125,47 @@ impl Benchmark {
         })
     }
 
-    /// Returns the seconds that opening the device took, and its tuning at the end.
-    fn drive<M: Engines>(
+    /// Does `work` on another thread, and reports progress meanwhile.
+    fn watch(
         &self,
-        passes: &Passes<M>,
-        workload: &Workload<M>,
-        target: &Target,
-        settings: &Settings,
+        work: impl Fn() -> Result<Setup> + Copy + Send,
+        elapsed: &dyn Fn() -> Duration,
         on_progress: &mut dyn FnMut(Progress),
-    ) -> Result<(f64, Tuning)> {
-        let work = || {
-            let opened = Instant::now();
-            let mut engine = target.engine(&workload.method, settings)?;
-            let compile_seconds = opened.elapsed().as_secs_f64();
-            passes.start();
-            pollster::block_on(engine.run(passes))?;
-            Ok((compile_seconds, engine.tuning()))
-        };
+    ) -> Result<Setup> {
         thread::scope(|scope| {
             let (sender, ended) = mpsc::channel::<()>();
             let device = thread::Builder::new().spawn_scoped(scope, move || (work(), sender).0);
             // With no thread to be had, there is a score but no progress.
             let Ok(device) = device else { return work() };
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let elapsed = passes.elapsed();
+                let elapsed = elapsed();
                 let fraction = elapsed.div_duration_f64(self.duration).min(1.0);
                 on_progress(Progress { fraction, elapsed, remaining: self.duration.checked_sub(elapsed) });
             }
             device.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
+}
+
+/// How the device was set up for its passes.
+struct Setup {
+    compile_seconds: f64,
+    /// As it was at the end.
+    tuning: Tuning,
+}
+
+async fn run_passes<M: Engines>(
+    passes: &Passes<'_, M>,
+    workload: &Workload<M>,
+    target: &Target,
+    settings: &Settings,
+) -> Result<Setup> {
+    let opened = Instant::now();
+    let mut engine = target.engine(&workload.method, &settings.fitted(workload.method.size(), 1)?).await?;
+    let compile_seconds = opened.elapsed().as_secs_f64();
+    passes.start();
+    engine.run(passes).await?;
+    Ok(Setup { compile_seconds, tuning: engine.tuning() })
 }
 
 /// Keeps the report of a day's run small.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::books::Books;
 use super::progress::Meter;
-use super::scheduler::Scheduler;
+use super::scheduler::{Scheduler, Staffing};
 use super::{Cancel, Device, Event, Progress, Target};
 use crate::board::published::Published;
 use crate::board::{Puzzle, Size, Square};
@@ -210,12 +210,29 @@ impl Counter {
         let plan = &self.plan()?;
         let targets =
             &if self.targets.is_empty() { Target::find(&self.devices, self.backend)? } else { self.targets.clone() };
-        let this = self.clone().settings(self.settings.fitted(plan.size, targets.len())?);
-        with_method!(plan.method, M => this.run_with(&plan.build::<M>(), plan, targets, &mut observe))
+        pollster::block_on(self.run_on(Staffing::ThreadForEachDevice, plan, targets, &mut observe))
     }
 
-    fn run_with<M: Engines>(
+    /// The same on one target, in place of the chosen devices, for a caller that must not block. It awaits a GPU,
+    /// and on the CPU gives way between units.
+    pub async fn run_async(&self, target: &Target, mut observe: impl FnMut(Event)) -> Result<Summary> {
+        self.run_on(Staffing::CallersThread, &self.plan()?, std::slice::from_ref(target), &mut observe).await
+    }
+
+    async fn run_on(
         &self,
+        staffing: Staffing,
+        plan: &Plan,
+        targets: &[Target],
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<Summary> {
+        let this = self.clone().settings(self.settings.fitted(plan.size, targets.len())?);
+        with_method!(plan.method, M => this.run_with(staffing, &plan.build::<M>(), plan, targets, observe).await)
+    }
+
+    async fn run_with<M: Engines>(
+        &self,
+        staffing: Staffing,
         method: &M,
         plan: &Plan,
         targets: &[Target],
@@ -227,7 +244,8 @@ impl Counter {
         let todo = books.ledger.missing(plan, units);
         let mut meter = Meter::new(units, units.wanted(plan), &todo, books.spent_before);
 
-        let worked = Scheduler { method, plan, units, targets, settings, cancel }.run(&todo, &mut meter, &mut books);
+        let scheduler = Scheduler { method, plan, units, targets, settings, cancel };
+        let worked = scheduler.run(staffing, &todo, &mut meter, &mut books).await;
         // A file with nothing left to do keeps its time, however often it is opened.
         let elapsed = if todo.is_empty() && checkpoint.is_some() { books.spent_before } else { meter.elapsed() };
         let effort = match (worked, books.write(elapsed, true)) {

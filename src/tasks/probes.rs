@@ -2,9 +2,9 @@
 //! on the host, are slipped in among their units.
 
 use std::sync::Mutex;
-use std::time::Instant;
 
 use fastrand::Rng;
+use web_time::Instant;
 
 use crate::seam::Method;
 

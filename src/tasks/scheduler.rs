@@ -1,12 +1,16 @@
 //! Runs a list of units on several devices at once, and hands what comes back to a [`Bookkeeper`].
 
+use std::pin::pin;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::task::Poll;
+use std::time::Duration;
+use std::{future, thread};
+
+use web_time::Instant;
 
 use super::probes::Supplier;
 use super::progress::{Meter, TICK};
-use super::unit_feed::{Outcome, Shared, UnitFeed};
+use super::unit_feed::{Outcome, Outcomes, Shared, UnitFeed};
 use super::{Cancel, Event, Target};
 use crate::error::{Discrepancy, Error, Result};
 use crate::methods::Engines;
@@ -34,6 +38,15 @@ pub trait Bookkeeper {
     fn tell(&mut self, event: Event);
 }
 
+/// Who runs the devices.
+#[derive(Clone, Copy)]
+pub enum Staffing {
+    /// The run blocks. If no thread can be had, it goes on as with [`Staffing::CallersThread`].
+    ThreadForEachDevice,
+    /// Only the first device works, and the run awaits it.
+    CallersThread,
+}
+
 pub struct Scheduler<'a, M> {
     pub method: &'a M,
     pub plan: &'a Plan,
@@ -44,35 +57,29 @@ pub struct Scheduler<'a, M> {
 }
 
 impl<M: Engines> Scheduler<'_, M> {
-    /// Returns once every unit of `todo` has been recorded.
-    pub fn run(&self, todo: &[u32], meter: &mut Meter, books: &mut dyn Bookkeeper) -> Result<Effort> {
+    /// Ends once every unit of `todo` has been recorded.
+    pub async fn run(
+        &self,
+        staffing: Staffing,
+        todo: &[u32],
+        meter: &mut Meter<'_>,
+        books: &mut dyn Bookkeeper,
+    ) -> Result<Effort> {
         let shared = &Shared::new(self, todo);
         let own_units = todo.iter().copied().filter(|&unit| !self.units.is_symmetric(unit)).collect();
         let has_gpu = self.targets.iter().any(|target| target.adapter().is_some());
         let supplier =
             Supplier::new(self.method, own_units, if has_gpu { self.method.variant_units() } else { Vec::new() });
-        thread::scope(|scope| {
-            let (sender, outcomes) = mpsc::channel();
-            let start = |device| {
-                let feed = UnitFeed::new(shared, device, sender.clone());
-                thread::Builder::new().spawn_scoped(scope, move || feed.work(&mut || true)).err()
-            };
-            let refusals: Vec<_> = (0..self.targets.len()).filter_map(start).collect();
-            let working = self.targets.len() - refusals.len();
-            let mut listener =
-                Listener { shared, outcomes, supplier, meter, books, working, next_tick: Instant::now() + TICK };
-            let heard = if working == 0 {
-                listener.work_and_listen(UnitFeed::new(shared, 0, sender))
-            } else {
-                drop(sender);
-                for refusal in refusals {
-                    listener.books.tell(Event::Note(Note::DeviceLeft(workers::no_thread(refusal))));
-                }
-                listener.listen()
-            };
-            shared.halt.cancel();
-            heard
-        })?;
+        let (sender, outcomes) = mpsc::channel();
+        let mut listener =
+            Listener { shared, outcomes, supplier, meter, books, working: 1, next_tick: Instant::now() + TICK };
+        let unstaffed = match staffing {
+            Staffing::ThreadForEachDevice => listener.start_threads_and_listen(self.targets.len(), sender)?,
+            Staffing::CallersThread => Some(sender),
+        };
+        if let Some(sender) = unstaffed {
+            listener.work_and_listen(UnitFeed::new(shared, 0, sender)).await?;
+        }
         if shared.queue.is_finished() {
             Ok(*shared.effort.lock().unwrap())
         } else if self.cancel.is_cancelled() {
@@ -96,6 +103,29 @@ struct Listener<'a, 'u, M: Engines> {
 }
 
 impl<M: Engines> Listener<'_, '_, M> {
+    /// Hands `sender` back if no thread could be started.
+    fn start_threads_and_listen(&mut self, devices: usize, sender: Outcomes) -> Result<Option<Outcomes>> {
+        let shared = self.shared;
+        thread::scope(|scope| {
+            let start = |device| {
+                let feed = UnitFeed::new(shared, device, sender.clone());
+                thread::Builder::new().spawn_scoped(scope, move || pollster::block_on(feed.work())).err()
+            };
+            let refusals: Vec<_> = (0..devices).filter_map(start).collect();
+            if refusals.len() == devices {
+                return Ok(Some(sender));
+            }
+            drop(sender);
+            self.working = devices - refusals.len();
+            for refusal in refusals {
+                self.books.tell(Event::Note(Note::DeviceLeft(workers::no_thread(refusal))));
+            }
+            let heard = self.listen();
+            shared.halt.cancel();
+            heard.map(|()| None)
+        })
+    }
+
     /// Until every device's thread has ended.
     fn listen(&mut self) -> Result<()> {
         let started = Instant::now();
@@ -111,14 +141,19 @@ impl<M: Engines> Listener<'_, '_, M> {
         }
     }
 
-    /// For a process that may start no thread: the first device works here, and pauses between jobs.
-    fn work_and_listen(&mut self, feed: UnitFeed<M>) -> Result<()> {
-        let mut heard = self.attend();
-        feed.pausing().work(&mut || {
-            heard = std::mem::replace(&mut heard, Ok(())).and_then(|()| self.attend());
-            heard.is_ok()
-        });
-        heard.and_then(|()| self.attend())
+    /// The device works on this thread, and whenever it gives way, what is due gets done.
+    async fn work_and_listen(&mut self, feed: UnitFeed<'_, M>) -> Result<()> {
+        self.attend()?;
+        let feed = feed.giving_way();
+        let mut working = pin!(feed.work());
+        future::poll_fn(|context| {
+            let polled = working.as_mut().poll(context);
+            match self.attend() {
+                Ok(()) => polled.map(Ok),
+                failed => Poll::Ready(failed),
+            }
+        })
+        .await
     }
 
     /// Does all that is due.

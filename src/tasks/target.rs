@@ -126,12 +126,16 @@ impl Target {
         }
     }
 
-    pub(crate) fn engine<'m, M: Engines>(&self, method: &'m M, settings: &Settings) -> Result<BoxedEngine<'m, M>> {
+    pub(crate) async fn engine<'m, M: Engines>(
+        &self,
+        method: &'m M,
+        settings: &Settings,
+    ) -> Result<BoxedEngine<'m, M>> {
         settings.validate()?;
         let engine: Result<BoxedEngine<M>> = match self {
             Self::Cpu => method.cpu_engine(settings),
             Self::Reference => Ok(Box::new(ReferenceEngine::new(method, settings))),
-            Self::Gpu(adapter) => pollster::block_on(method.gpu_engine(adapter, settings)),
+            Self::Gpu(adapter) => method.gpu_engine(adapter, settings).await,
         };
         engine.map_err(|error| settings.blame(error))
     }

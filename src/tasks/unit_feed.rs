@@ -2,14 +2,16 @@
 
 use std::sync::Mutex;
 use std::sync::mpsc::Sender;
-use std::time::Instant;
+
+use futures_lite::future;
+use web_time::Instant;
 
 use super::Cancel;
 use super::probes::Probes;
 use super::progress::TICK;
 use super::queue::Queue;
 use super::scheduler::Scheduler;
-use crate::error::{Error, Mismatch};
+use crate::error::{Error, Mismatch, Result};
 use crate::methods::Engines;
 use crate::methods::symmetric::{WithSymmetric, Work};
 use crate::plan::Effort;
@@ -25,6 +27,9 @@ pub enum Outcome {
     ProbeFailed(Box<Mismatch>),
     Failed(Error),
 }
+
+/// Takes each outcome with the device that it comes from.
+pub type Outcomes = Sender<(usize, Outcome)>;
 
 /// What the threads of one run share.
 pub struct Shared<'a, M: Engines> {
@@ -51,38 +56,42 @@ impl<'a, M: Engines> Shared<'a, M> {
 pub struct UnitFeed<'a, M: Engines> {
     shared: &'a Shared<'a, M>,
     device: usize,
-    sender: Sender<(usize, Outcome)>,
+    sender: Outcomes,
     /// From when on it pretends to be dry, so that its engine returns for a moment.
     pause: Option<Mutex<Instant>>,
 }
 
 impl<'a, M: Engines> UnitFeed<'a, M> {
-    pub fn new(shared: &'a Shared<'a, M>, device: usize, sender: Sender<(usize, Outcome)>) -> Self {
+    pub fn new(shared: &'a Shared<'a, M>, device: usize, sender: Outcomes) -> Self {
         Self { shared, device, sender, pause: None }
     }
 
-    pub fn pausing(self) -> Self {
-        Self { pause: Some(Mutex::new(Instant::now())), ..self }
+    /// For a device that shares its thread. A GPU engine gives way whenever it awaits, but a CPU engine has to be made to.
+    pub fn giving_way(self) -> Self {
+        let is_cpu = self.shared.scheduler.targets[self.device].adapter().is_none();
+        Self { pause: is_cpu.then(|| Mutex::new(Instant::now())), ..self }
     }
 
-    /// Opens the device and runs it. In each pause it calls `go_on`.
-    pub fn work(&self, go_on: &mut dyn FnMut() -> bool) {
-        if self.shared.queue.is_finished() {
-            return;
-        }
-        let Scheduler { method, targets, settings, .. } = *self.shared.scheduler;
-        let worked = targets[self.device].engine(method, settings).and_then(|engine| {
-            let mut engine = WithSymmetric { engine, size: method.size(), threads: settings.threads.get() };
-            loop {
-                self.pause.iter().for_each(|pause| *pause.lock().unwrap() = Instant::now() + TICK);
-                pollster::block_on(engine.run(self))?;
-                if !self.is_paused() || self.stopped() || !go_on() {
-                    return Ok(());
-                }
-            }
-        });
-        if let Err(error) = worked {
+    /// Opens the device and runs it.
+    pub async fn work(&self) {
+        if !self.shared.queue.is_finished()
+            && let Err(error) = self.try_work().await
+        {
             self.send(Outcome::Failed(error));
+        }
+    }
+
+    async fn try_work(&self) -> Result<()> {
+        let Scheduler { method, targets, settings, .. } = *self.shared.scheduler;
+        let engine = targets[self.device].engine(method, settings).await?;
+        let mut engine = WithSymmetric { engine, size: method.size(), threads: settings.threads.get() };
+        loop {
+            self.pause.iter().for_each(|pause| *pause.lock().unwrap() = Instant::now() + TICK);
+            engine.run(self).await?;
+            if !self.is_paused() || self.stopped() {
+                return Ok(());
+            }
+            future::yield_now().await;
         }
     }
 

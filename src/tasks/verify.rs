@@ -9,7 +9,7 @@ use crate::error::{Mismatch, Refusal, Result};
 use crate::methods::{Engines, MethodKind, with_method};
 use crate::plan::Plan;
 use crate::seam::Method;
-use crate::seam::list_feed::solve_all;
+use crate::seam::list_feed::solve_awaiting;
 use crate::seam::settings::Settings;
 
 /// Probes compared at a time, which bounds the memory of a large sample.
@@ -76,6 +76,11 @@ impl Verifier {
 
     /// A wrong device is no error: see [`Verdict::mismatch`].
     pub fn run(&self, target: &Target, settings: &Settings) -> Result<Verdict> {
+        pollster::block_on(self.run_async(target, settings))
+    }
+
+    /// The same for a caller that must not block on a GPU.
+    pub async fn run_async(&self, target: &Target, settings: &Settings) -> Result<Verdict> {
         if matches!(target, Target::Reference) {
             return Err(Refusal::VerifyingReference.into());
         }
@@ -85,10 +90,16 @@ impl Verifier {
         }
         let plan = &counter.plan()?;
         let settings = &settings.fitted(plan.size, 1)?;
-        with_method!(self.method, M => self.run_with(&plan.build::<M>(), plan, target, settings))
+        with_method!(self.method, M => self.run_with(&plan.build::<M>(), plan, target, settings).await)
     }
 
-    fn run_with<M: Engines>(&self, method: &M, plan: &Plan, target: &Target, settings: &Settings) -> Result<Verdict> {
+    async fn run_with<M: Engines>(
+        &self,
+        method: &M,
+        plan: &Plan,
+        target: &Target,
+        settings: &Settings,
+    ) -> Result<Verdict> {
         let mut verdict = Verdict::default();
         let variant_units = method.variant_units();
         let mut probes: Box<dyn Iterator<Item = M::Piece>> = if let Some(text) = &self.probe {
@@ -100,10 +111,10 @@ impl Verifier {
             Box::new(random_probes(method, &variant_units, self.seed).take(self.sample))
         };
         let (mut engine, mut reference) =
-            (target.engine(method, settings)?, Target::Reference.engine(method, settings)?);
-        let mut compare = |probes: &[M::Piece]| -> Result<_> {
-            let counted = solve_all(engine.as_mut(), probes, &|| false)?;
-            let expected = solve_all(reference.as_mut(), probes, &|| false)?;
+            (target.engine(method, settings).await?, Target::Reference.engine(method, settings).await?);
+        let mut compare = async |probes: &[M::Piece]| -> Result<_> {
+            let counted = solve_awaiting(engine.as_mut(), probes, &|| false).await?.0;
+            let expected = solve_awaiting(reference.as_mut(), probes, &|| false).await?.0;
             let wrong = (0..probes.len()).find(|&index| counted[index] != expected[index]);
             Ok((wrong.map(|index| (probes[index].clone(), counted[index], expected[index])), expected))
         };
@@ -114,13 +125,13 @@ impl Verifier {
             if batch.is_empty() {
                 break;
             }
-            let (wrong, expected) = compare(&batch)?;
+            let (wrong, expected) = compare(&batch).await?;
             verdict.probes += batch.len();
             verdict.nonzero += expected.iter().filter(|&&count| count > 0).count();
             verdict.solutions += expected.iter().sum::<u128>();
             verdict.variants.extend(batch.iter().flat_map(variants));
             if let Some(mut smallest) = wrong {
-                while let (Some(smaller), _) = compare(&method.narrow(&smallest.0))? {
+                while let (Some(smaller), _) = compare(&method.narrow(&smallest.0)).await? {
                     smallest = smaller;
                 }
                 verdict.mismatch = Some(target.mismatch(plan, settings, smallest));

@@ -8,7 +8,7 @@ use crate::methods::Engines;
 use crate::seam::settings::Settings;
 use crate::simd::InstructionSet;
 use crate::tasks::progress::Meter;
-use crate::tasks::scheduler::{Bookkeeper, Scheduler};
+use crate::tasks::scheduler::{Bookkeeper, Scheduler, Staffing};
 use crate::tasks::{Event, Target};
 
 /// The third computation that settles a dispute.
@@ -37,7 +37,7 @@ impl<'a> Recount<'a> {
 
     pub fn run<M: Engines>(&mut self, scheduler: &Scheduler<M>, todo: &[u32]) -> Result<()> {
         let meter = &mut Meter::new(scheduler.units, todo.iter().copied(), todo, Duration::ZERO);
-        scheduler.run(todo, meter, self).map(drop)
+        pollster::block_on(scheduler.run(Staffing::ThreadForEachDevice, todo, meter, self)).map(drop)
     }
 }
 

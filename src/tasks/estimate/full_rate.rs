@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::error::Result;
 use crate::seam::{Engine, Feed, Job, JobId, Method};
@@ -14,7 +16,7 @@ const LEAST_PHASE: Duration = Duration::from_millis(300);
 
 /// The work done in a second, from unit `first` on: in search steps if the method counts them, and else
 /// in the costs of units. Half of `duration` fills the device, and half is measured.
-pub fn work_per_second<M: Method>(
+pub async fn work_per_second<M: Method>(
     method: &M,
     engine: &mut dyn Engine<M::Piece>,
     first: u32,
@@ -22,7 +24,7 @@ pub fn work_per_second<M: Method>(
 ) -> Result<f64> {
     let (phase, next_job) = ((duration / 2).max(LEAST_PHASE), AtomicU64::new(first.into()));
     let stream = Stream { method, phase, next_job, done: Mutex::default(), gauge: Mutex::new(Gauge::Waiting) };
-    pollster::block_on(engine.run(&stream))?;
+    engine.run(&stream).await?;
     match stream.gauge.into_inner().unwrap() {
         Gauge::Done(rate) => Ok(rate),
         _ => unreachable!("an endless feed runs until it is stopped"),

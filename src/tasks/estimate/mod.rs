@@ -64,12 +64,16 @@ impl Estimator {
 
     /// Times the samples on `target`.
     pub fn run(&self, target: &Target, settings: &Settings) -> Result<Estimate> {
+        pollster::block_on(self.run_async(target, settings))
+    }
+
+    /// The same for a caller that must not block on a GPU.
+    pub async fn run_async(&self, target: &Target, settings: &Settings) -> Result<Estimate> {
         let (size, rng) = (Size::new(self.n)?, &mut Rng::with_seed(self.seed));
         self.method.require(self.n, &[])?;
         let (settings, paths) = (&settings.fitted(size, 1)?, (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64);
         let duration = self.duration.mul_f64(0.9);
-        let rounds =
-            with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, &mut rng.fork()))?;
+        let rounds = with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, &mut rng.fork()).await)?;
         let total = paths::estimate_total(size, paths.max(LEAST_PATHS), rng);
         Ok(Estimate { seconds: Interval::of(&rounds, TIMING_ERROR), total, rounds: rounds.len() })
     }

@@ -1,13 +1,14 @@
 //! Rounds of timing, each of which gives one independent estimate of a whole count's seconds.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
+use web_time::Instant;
 
 use super::full_rate::work_per_second;
 use crate::error::Result;
 use crate::methods::Engines;
-use crate::seam::list_feed::solve_counting_steps;
+use crate::seam::list_feed::solve_awaiting;
 use crate::seam::settings::Settings;
 use crate::tasks::Target;
 
@@ -21,7 +22,7 @@ const MOST_ROUNDS: usize = 64;
 /// Microseconds of work even at N = 32.
 const FIRST_FRACTION: f64 = 1e-20;
 
-pub fn time<M: Engines>(
+pub async fn time<M: Engines>(
     method: &M,
     target: &Target,
     settings: &Settings,
@@ -29,64 +30,68 @@ pub fn time<M: Engines>(
     rng: &mut Rng,
 ) -> Result<Vec<f64>> {
     if target.adapter().is_some() && !M::COUNTS_STEPS {
-        of_real_units(method, target, settings, duration, rng)
+        of_real_units(method, target, settings, duration, rng).await
     } else {
-        of_samples(method, target, settings, duration, rng)
+        of_samples(method, target, settings, duration, rng).await
     }
 }
 
-fn repeat(started: Instant, duration: Duration, mut round: impl FnMut() -> Result<f64>) -> Result<Vec<f64>> {
+async fn repeat(started: Instant, duration: Duration, mut round: impl AsyncFnMut() -> Result<f64>) -> Result<Vec<f64>> {
     let mut rounds = Vec::new();
     while rounds.len() < LEAST_ROUNDS || rounds.len() < MOST_ROUNDS && started.elapsed() < duration {
-        rounds.push(round()?);
+        rounds.push(round().await?);
     }
     Ok(rounds)
 }
 
 /// Each round enters the count at a random point of its cost, and scales the pace there to the whole.
-fn of_real_units<M: Engines>(
+async fn of_real_units<M: Engines>(
     method: &M,
     target: &Target,
     settings: &Settings,
     duration: Duration,
     rng: &mut Rng,
 ) -> Result<Vec<f64>> {
-    let mut engine = target.engine(method, settings)?;
+    let mut engine = target.engine(method, settings).await?;
     let mut whole = 0.0;
     let cost_up_to = |unit| {
         whole += method.cost(unit);
         whole
     };
     let ends: Vec<f64> = (0..method.unit_count()).map(cost_up_to).collect();
-    repeat(Instant::now(), duration, || {
+    repeat(Instant::now(), duration, async || {
         let point = whole * rng.f64();
         let first = ends.partition_point(|&end| end <= point) as u32;
-        Ok(whole / work_per_second(method, engine.as_mut(), first, duration / WANTED_FULL_ROUNDS)?)
+        Ok(whole / work_per_second(method, engine.as_mut(), first, duration / WANTED_FULL_ROUNDS).await?)
     })
+    .await
 }
 
 /// Each round runs a random sample of the work, and scales its time up.
-fn of_samples<M: Engines>(
+async fn of_samples<M: Engines>(
     method: &M,
     target: &Target,
     settings: &Settings,
     duration: Duration,
     rng: &mut Rng,
 ) -> Result<Vec<f64>> {
-    let mut engine = target.engine(method, settings)?;
+    let mut engine = target.engine(method, settings).await?;
     let started = Instant::now();
     // A GPU's lanes are slow and many, so a sample's time on it is mostly that of its longest item.
-    let step_rate = target.adapter().map(|_| work_per_second(method, engine.as_mut(), 0, duration / 4)).transpose()?;
+    let step_rate = match target.adapter() {
+        Some(_) => Some(work_per_second(method, engine.as_mut(), 0, duration / 4).await?),
+        None => None,
+    };
     // The sample's own seconds, and the board's.
-    let mut round = |fraction: f64| -> Result<(f64, f64)> {
+    let mut round = async |fraction: f64| -> Result<(f64, f64)> {
         // On a board this small, filling the engine's caches is much of a real run.
         if fraction == 1.0 && matches!(target, Target::Cpu) {
-            engine = target.engine(method, settings)?;
+            engine = target.engine(method, settings).await?;
         }
         let (mut own, mut scaled) = (0.0, 0.0);
         for stratum in method.sample(fraction, rng).into_iter().filter(|stratum| !stratum.pieces.is_empty()) {
             let began = Instant::now();
-            let (_, steps) = solve_counting_steps(engine.as_mut(), &stratum.pieces, &|| false)?;
+            let (_, steps) = solve_awaiting(engine.as_mut(), &stratum.pieces, &|| false).await?;
             let seconds = step_rate.map_or(began.elapsed().as_secs_f64(), |rate| steps as f64 / rate);
             (own, scaled) = (own + seconds, scaled + stratum.scale * seconds);
         }
@@ -98,9 +103,9 @@ fn of_samples<M: Engines>(
     let wanted = (duration / WANTED_ROUNDS).as_secs_f64() * if step_rate.is_some() { 0.5 } else { 1.0 };
     let (mut fraction, mut long_rounds) = (FIRST_FRACTION, 0);
     while fraction < 1.0 && long_rounds < 2 {
-        let took = round(fraction)?.0;
+        let took = round(fraction).await?.0;
         fraction = (fraction * (wanted / took.max(f64::MIN_POSITIVE)).clamp(0.5, 4.0)).min(1.0);
         long_rounds = if took > wanted / 4.0 { long_rounds + 1 } else { 0 };
     }
-    repeat(started, duration, || Ok(round(fraction)?.1))
+    repeat(started, duration, async || Ok(round(fraction).await?.1)).await
 }

@@ -52,7 +52,7 @@ pub enum Descent {
 
 impl Descent {
     pub fn suiting(adapter: &Adapter) -> Self {
-        if adapter.name.contains("SwiftShader") { Self::Select } else { Self::Branch }
+        if adapter.name.to_lowercase().contains("swiftshader") { Self::Select } else { Self::Branch }
     }
 }
 

@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+
+const origin = "http://127.0.0.1:8437";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  reporter: "list",
+  // Only against a hang: SwiftShader can take minutes to compile on a busy machine.
+  timeout: 1_200_000,
+  expect: { timeout: 60_000 },
+  // From a sub-path, as on GitHub Pages.
+  use: { baseURL: `${origin}/dist/`, actionTimeout: 60_000 },
+  webServer: {
+    command: `esbuild --log-level=error --servedir=. --serve=${new URL(origin).host}`,
+    url: `${origin}/dist/`,
+  },
+});

@@ -1,0 +1,111 @@
+import type { Background } from "./background.ts";
+import { BoardView, type Mark } from "./board-view.ts";
+import { byId, make } from "./dom.ts";
+import { readLink, writeLink } from "./link.ts";
+import { failureNotice } from "./notices.ts";
+import type { Board, Catalog, Findings } from "./protocol.ts";
+import { Stepper } from "./stepper.ts";
+import { counted } from "./wording.ts";
+
+/** A large board would never finish, so its heat map rests after this long, to spare the battery. */
+const MILLISECONDS_BEFORE_REST = 20_000;
+/** Drawing a large board takes longer than a slice of its search. */
+const MILLISECONDS_BETWEEN_DRAWINGS = 250;
+
+const emptyBoard = (n: number): Board => ({ n, queens: [], blocked: [] });
+
+/** The position: its moves, its link, and its heat map. */
+export class Explorer {
+  readonly #size = byId("board-size", HTMLSelectElement);
+  readonly #notice = byId("link-notice", HTMLElement);
+  readonly #goOn = byId("go-on", HTMLButtonElement);
+  readonly #view = new BoardView((square, mark) => this.#move(square, mark));
+  readonly #background: Background;
+  #board = emptyBoard(8);
+  #findings: Findings | undefined;
+  #stepper: Stepper | undefined;
+
+  constructor(catalog: Catalog, background: Background) {
+    this.#background = background;
+    this.#size.append(...catalog.sizes.map(({ n }) => new Option(`${n}`)));
+    this.#size.onchange = () => this.replace(emptyBoard(Number(this.#size.value)));
+    byId("clear", HTMLButtonElement).onclick = () => this.replace(emptyBoard(this.#board.n));
+    this.#goOn.onclick = () => this.#fillIn(this.#board);
+    addEventListener("hashchange", () => this.followLink());
+  }
+
+  /** The browser's Back button brings the old board back. */
+  replace(board: Board): void {
+    history.pushState(null, "", writeLink(board));
+    this.#show(board);
+  }
+
+  async followLink(): Promise<void> {
+    try {
+      this.#show(location.hash.length > 1 ? await readLink(location.hash, this.#background) : emptyBoard(8));
+    } catch (thrown) {
+      this.#show(this.#board);
+      const outcome = "The board was left as it was, and the link is still in the address bar.";
+      this.#notice.replaceChildren(failureNotice(thrown, outcome, "This link is damaged."));
+    }
+  }
+
+  #move(square: number, mark: Mark = byId("block-tool", HTMLInputElement).checked ? "blocked" : "queens"): void {
+    const old = this.#board;
+    const without = (squares: number[]) => squares.filter((other) => other !== square);
+    const board = { n: old.n, queens: without(old.queens), blocked: without(old.blocked) };
+    if (!old[mark].includes(square)) board[mark] = [...board[mark], square].sort((one, other) => one - other);
+    // A damaged link stays in the history, where it can still be mended.
+    history[this.#notice.hasChildNodes() ? "pushState" : "replaceState"](null, "", writeLink(board));
+    this.#show(board);
+  }
+
+  #show(board: Board): void {
+    // A copy, by which the search of an earlier call knows that it is over.
+    [this.#board, this.#findings] = [{ ...board }, undefined];
+    this.#size.value = `${board.n}`;
+    this.#notice.replaceChildren();
+    this.#stepper?.end();
+    this.#stepper = new Stepper(board, () => this.#draw());
+    this.#draw();
+    // If this fails, so does the next call, which reports it.
+    this.#background.call("study", board).catch(() => {});
+    this.#fillIn(this.#board);
+  }
+
+  async #fillIn(board: Board): Promise<void> {
+    this.#goOn.hidden = true;
+    const rest = performance.now() + MILLISECONDS_BEFORE_REST;
+    try {
+      for (let drawingDue = 0; ; ) {
+        const findings = await this.#background.call("advance");
+        if (board !== this.#board) return;
+        const isOver = findings.isDone || performance.now() > rest;
+        if (isOver || performance.now() > drawingDue) {
+          this.#findings = findings;
+          this.#draw();
+          drawingDue = performance.now() + MILLISECONDS_BETWEEN_DRAWINGS;
+        }
+        if (isOver) {
+          this.#goOn.hidden = findings.isDone;
+          byId("board-status", HTMLElement).textContent = this.#headline(findings).join("");
+          return;
+        }
+      }
+    } catch (thrown) {
+      this.#notice.replaceChildren(failureNotice(thrown, "Load the page again: its address holds your board."));
+    }
+  }
+
+  #draw(): void {
+    this.#view.draw(this.#board, this.#findings, this.#stepper?.shown);
+    const [figure, aside] = this.#findings ? this.#headline(this.#findings) : ["Counting…", ""];
+    byId("completions", HTMLElement).replaceChildren(figure, make("span", "quiet", aside));
+  }
+
+  #headline({ completions, attacked, fraction, isDone }: Findings): [string, string] {
+    if (this.#board.queens.some((square) => attacked[square])) return ["Queens attack each other", ""];
+    const share = fraction < 0.01 ? "under 1%" : `about ${Math.floor(100 * fraction)}%`;
+    return [counted(completions, "completion"), isDone ? "" : ` so far, with ${share} searched`];
+  }
+}

@@ -1,0 +1,28 @@
+import { make } from "./dom.ts";
+import type { Failure } from "./protocol.ts";
+
+const HEADLINES: Record<Failure["kind"], string> = {
+  input: "That cannot be done.",
+  device: "The GPU failed.",
+  miscount: "Mismatch: a count came out wrong.",
+  crash: "The page failed.",
+};
+
+export function notice(...paragraphs: string[]): HTMLElement {
+  return make("div", "notice", ...paragraphs.map((text) => make("p", "", text)));
+}
+
+/** `outcome` says what the failure means for the visitor, and `headline` replaces the usual one of its kind. */
+export function failureNotice(thrown: unknown, outcome: string, headline?: string): HTMLElement {
+  const { kind = "crash", message, command } = thrown as Partial<Failure>;
+  const element = notice(`${message}`.trim().replace(/\.?$/, "."), outcome);
+  element.classList.add("failure");
+  element.prepend(make("strong", "", headline ?? HEADLINES[kind]));
+  if (command) {
+    element.append(
+      make("p", "", "To report it, give your browser, your GPU, and this command, which runs the same work natively:"),
+      make("code", "", command),
+    );
+  }
+  return element;
+}

@@ -1,0 +1,120 @@
+// What the page and its worker say to each other. `web/wasm/src` writes and reads the same shapes.
+
+/** A count in decimal. A number would be exact only up to 2^53. */
+export type Digits = `${bigint}`;
+
+export interface Catalog {
+  methods: string[];
+  sizes: Size[];
+}
+
+export interface Size {
+  n: number;
+  methods: string[];
+  fastest: string;
+  publishedTotal: Digits | null;
+}
+
+/** Squares are numbered row by row, from 0. */
+export interface Board {
+  n: number;
+  queens: number[];
+  blocked: number[];
+}
+
+/** What is known of a board so far. The lists have an entry for each square. */
+export interface Findings {
+  attacked: boolean[];
+  uses: Digits[];
+  completions: Digits;
+  fraction: number;
+  isDone: boolean;
+}
+
+export interface Remark {
+  lines: [number, number];
+  verdict: "unreadable" | "wrong" | "puzzle" | "valid" | "skipped";
+  text: string;
+  board: Board | null;
+}
+
+export interface CheckedText {
+  valid: number;
+  wrong: number;
+  unreadable: number;
+  remarks: Remark[];
+  unlisted: number;
+}
+
+export interface Gpu {
+  name: string;
+  isSoftware: boolean;
+}
+
+/** A method on a device: the CPU if `gpu` is null. */
+export interface Request {
+  method: string;
+  gpu: Gpu | null;
+}
+
+export interface Progress {
+  fraction: number;
+  secondsLeft: number | null;
+}
+
+export interface Count {
+  total: Digits;
+  unique: Digits;
+  isPublished: boolean;
+  seconds: number;
+}
+
+/** The fields that the page shows. It passes the others on untouched. */
+export interface BenchResult {
+  device: string;
+  backend: string;
+  version: string;
+  method: string;
+  workload: string;
+  signature: string;
+  score: number;
+  noisy: boolean;
+  interrupted: boolean;
+  overrides: string[];
+  label: string | null;
+}
+
+export interface Failure {
+  /** A crash is any failure that the library did not report itself. */
+  kind: "input" | "device" | "miscount" | "crash";
+  message: string;
+  /** Runs the work of a miscount natively. */
+  command?: string | undefined;
+}
+
+export interface Calls {
+  catalog(): Catalog;
+  /** The GPU, or why there is none. */
+  findGpu(): Gpu | string;
+  readLink(n: string, queens: string, blocked: string): Board;
+  checkText(text: string): CheckedText;
+  /** Chooses the board that the next two calls are about. */
+  study(board: Board): void;
+  advance(): Findings;
+  /** Each row's column. */
+  nextSolution(): number[] | undefined;
+  forecast(n: number, request: Request): number;
+  count(n: number, request: Request): Count;
+  verify(n: number, sample: number, request: Request): number;
+  bench(request: Request, browser: string, system: string): BenchResult;
+  readReport(file: File): BenchResult[];
+  writeReport(result: BenchResult): string;
+}
+
+export interface Question {
+  id: number;
+  name: keyof Calls;
+  args: unknown[];
+}
+
+export type Reply = { id: number; answer: unknown } | { id: number; failure: Failure } | { progress: Progress };

@@ -1,0 +1,41 @@
+// Numbers and names as people read them.
+
+import type { Digits } from "./protocol.ts";
+
+const UNITS = [
+  ["year", 31_557_600],
+  ["day", 86_400],
+  ["hour", 3_600],
+  ["minute", 60],
+] as const;
+
+export function exactly(count: Digits | number): string {
+  return BigInt(count).toLocaleString("en");
+}
+
+export function counted(count: Digits | number, noun: string): string {
+  return `${exactly(count)} ${noun}${BigInt(count) === 1n ? "" : "s"}`;
+}
+
+/** To two digits, in the largest unit of which there are at least two. */
+export function duration(seconds: number): string {
+  const [unit, length] = UNITS.find(([, length]) => seconds >= 2 * length) ?? ["second", 1];
+  return (seconds / length).toLocaleString("en", {
+    style: "unit",
+    unit,
+    unitDisplay: "long",
+    maximumSignificantDigits: 2,
+  });
+}
+
+export function methodName(method: string): string {
+  return method.charAt(0).toUpperCase() + method.slice(1).replaceAll("-", " ");
+}
+
+/** Squares go by their chess names while there are letters enough, and else as ROW:COL from 0, as in the command. */
+export function lineNames(n: number, square: number): { row: string; column: string; square: string } {
+  const [row, column] = [Math.floor(square / n), square % n];
+  if (n > 26) return { row: `${row}`, column: `${column}`, square: `${row}:${column}` };
+  const file = String.fromCharCode(97 + column);
+  return { row: `${row + 1}`, column: file, square: `${file}${row + 1}` };
+}

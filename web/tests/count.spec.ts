@@ -1,0 +1,89 @@
+import type { Page } from "@playwright/test";
+import {
+  expect,
+  inEveryWorker,
+  LONG,
+  loseDevice,
+  METHODS,
+  miscount,
+  open,
+  published,
+  startCount,
+  test,
+} from "./support.ts";
+
+async function expectPublished(page: Page, n: number): Promise<void> {
+  await expect(page.locator("#count-result")).toContainText(`N = ${n},`);
+  await expect(page.locator("#count-result dd")).toHaveText(published(n));
+  await expect(page.locator("#count-result")).toContainText("Matches the published counts");
+}
+
+test("every method counts through WebGPU, on an adapter that is labelled as software", async ({ page }) => {
+  await open(page);
+  await expect(page.locator("#adapter")).toContainText(/swiftshader.*software/i);
+  for (const method of METHODS) {
+    await startCount(page, 10, method, "gpu");
+    await expectPublished(page, 10);
+    await expect(page.locator("#count-result")).toContainText(/swiftshader/i);
+  }
+});
+
+for (const method of METHODS) {
+  test(`${method} gives every published total up to N = 14`, LONG, async ({ page }) => {
+    await open(page);
+    const step = method === "necklace" ? 2 : 1;
+    for (let n = step; n <= 14; n += step) {
+      for (const device of ["gpu", "cpu"] as const) {
+        await startCount(page, n, method, device);
+        await expectPublished(page, n);
+      }
+    }
+  });
+}
+
+test("a method that cannot count a size cannot be chosen for it", async ({ page }) => {
+  await open(page);
+  await page.selectOption("#method", "necklace");
+  await page.selectOption("#count-size", "9");
+  await expect(page.locator("#method")).toHaveValue("");
+  await expect(page.locator("#method [value=necklace]")).toBeDisabled();
+});
+
+test("a long count says so first, shows a total past 2^53 exactly, and can be stopped", async ({ page }) => {
+  await open(page);
+  await startCount(page, 27, "carry-chain", "cpu");
+  await expect(page.locator("#count-result")).toContainText(/roughly [\d,]+ years/);
+  await expect(page.locator("#count-result")).toContainText("234,907,967,154,122,528");
+  await expect(page.locator("#count-running")).toBeHidden();
+  await startCount(page, 20, "carry-chain", "cpu");
+  await page.click("#count-anyway");
+  await expect(page.locator("#time-left")).toContainText(/\d+% done, about .* left/);
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(page.locator("#count-result")).toHaveText("Stopped.");
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+for (const [fault, words] of [
+  [miscount, /Mismatch.*nqueens (verify|count) 12 --method carry-chain/],
+  [loseDevice, /The GPU failed.*lost/],
+] as const) {
+  test(`${fault.name} gives its message, and no total`, async ({ page }) => {
+    await inEveryWorker(page, fault);
+    await open(page);
+    await startCount(page, 12, "carry-chain", "gpu");
+    await expect(page.locator("#count-result")).toContainText(words);
+    await expect(page.locator("#count-result")).toContainText("There is no total");
+    await expect(page.locator("#count-result dd")).toHaveCount(0);
+  });
+}
+
+test("a count that the browser freezes for a while still comes out right", LONG, async ({ page, context }) => {
+  await open(page);
+  await startCount(page, 14, "carry-chain", "gpu");
+  await expect(page.locator("#time-left")).toContainText("% done");
+  const browser = await context.newCDPSession(page);
+  await browser.send("Page.setWebLifecycleState", { state: "frozen" });
+  await new Promise((resolve) => setTimeout(resolve, 5_000));
+  await browser.send("Page.setWebLifecycleState", { state: "active" });
+  await expectPublished(page, 14);
+});

@@ -1,0 +1,97 @@
+import { readFileSync } from "node:fs";
+import {
+  chooseReports,
+  expect,
+  inEveryWorker,
+  LONG,
+  METHODS,
+  miscount,
+  NATIVE_REPORT,
+  nqueens,
+  open,
+  setHidden,
+  test,
+} from "./support.ts";
+
+const A_LONG_WAIT = { timeout: 900_000 };
+
+function report(changes: object): string {
+  const parsed = JSON.parse(NATIVE_REPORT);
+  return JSON.stringify({ ...parsed, results: [{ ...parsed.results[0], ...changes }] });
+}
+
+test(
+  "the GPU passes, its reports compare with native ones, and a later mismatch voids them",
+  LONG,
+  async ({ page }, info) => {
+    await open(page);
+    await page.click("#test");
+    const lastStep = page.locator("#test-steps li").last();
+    await expect(lastStep).toHaveText(/Time.*running/, A_LONG_WAIT);
+    await setHidden(page, true);
+    await expect(lastStep).toContainText("waits until this tab is in view");
+    await setHidden(page, false);
+    await expect(page.locator("#test-result")).toContainText(/./, A_LONG_WAIT);
+    await expect(page.locator("#test-result")).toContainText("Every method agrees");
+    for (const method of METHODS) {
+      const [downloaded, native] = [info.outputPath(`${method}.json`), info.outputPath(`native-${method}.json`)];
+      const download = page.waitForEvent("download");
+      await page.getByRole("button", { name: `Download report of ${method}` }).click();
+      await (await download).saveAs(downloaded);
+      nqueens("bench", "--method", method, "--device", "cpu", "--seconds", "0.1", "--output", native);
+      const [ours, theirs] = [downloaded, native].map((file) => JSON.parse(readFileSync(file, "utf8")).results[0]);
+      expect(ours).toMatchObject({ workload: theirs.workload, signature: theirs.signature, backend: "webgpu" });
+      expect(nqueens("compare", downloaded, native)).toMatch(/webgpu.*Chrome \d+/);
+      await page.setInputFiles("#reports", native);
+    }
+    await expect(page.locator(".chart")).toHaveCount(METHODS.length);
+    await expect(page.locator(".chart li")).toHaveCount(2 * METHODS.length);
+    await page.screenshot({ path: info.outputPath("scores.png"), fullPage: true });
+
+    await inEveryWorker(page, miscount);
+    await page.click("#test");
+    await expect(page.locator("#test-result")).toContainText("no score");
+    await expect(page.locator(".chart .own")).toHaveCount(0);
+  },
+);
+
+test("a mismatch is shown with the command that reproduces it", async ({ page }) => {
+  await inEveryWorker(page, miscount);
+  await open(page);
+  await page.click("#test");
+  await expect(page.locator("#test-result")).toContainText(/Mismatch.*where the reference counts.*no score/);
+  await expect(page.locator("#test-result code")).toHaveText(/^nqueens verify 12 --method carry-chain --probe \S+$/);
+});
+
+test("dropped reports are ranked, each workload apart, and markup stays text", async ({ page }) => {
+  await open(page);
+  const markup = "<img src=x onerror=alert(1)>";
+  const slow = report({ score: 1, label: markup });
+  const inUtf16 = Buffer.from(`\ufeff${report({ score: 3, label: "fast" })}`, "utf16le");
+  await chooseReports(page, { "slow.json": slow, "again.json": slow, "fast.json": inUtf16 });
+  await expect(page.locator(".chart li")).toContainText(["fast", markup]);
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "other.json"));
+      return transfer;
+    },
+    report({ workload: "other", score: 2 }),
+  );
+  await page.dispatchEvent("#board", "drop", { dataTransfer });
+  await expect(page.locator(".chart strong")).toHaveText(["3.00", "1.00", "2.00"]);
+  await expect(page.locator("img")).toHaveCount(0);
+});
+
+test("a foreign, cut or oversized file is refused, and the others are kept", async ({ page }) => {
+  await open(page);
+  await chooseReports(page, {
+    "foreign.json": "{}",
+    "good.json": report({}),
+    "cut.json": report({}).slice(0, 100),
+    "huge.json": Buffer.alloc(12e6, " "),
+  });
+  const refusals = [/foreign\.json.*other JSON/, /cut\.json.*cut off/, /huge\.json.*larger than 1 MiB/];
+  await expect(page.locator("#report-notice .notice")).toHaveText(refusals);
+  await expect(page.locator(".chart li")).toHaveCount(1);
+});

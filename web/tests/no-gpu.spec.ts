@@ -1,0 +1,16 @@
+import { expect, open, published, startCount, testWithoutGpu as test } from "./support.ts";
+
+test("with no WebGPU the page says why, and counts on the CPU", async ({ page }) => {
+  await open(page);
+  await expect(page.locator("#adapter")).toContainText(/WebGPU.*counts on the CPU/);
+  await expect(page.locator("#device option")).toHaveText(["CPU"]);
+  await expect(page.locator("#test")).toBeDisabled();
+  await startCount(page, 14);
+  await expect(page.locator("#count-result dd")).toHaveText(published(14));
+});
+
+test("a module that does not load is reported", async ({ page, context }) => {
+  await context.route("**/*.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.goto("./");
+  await expect(page.locator("#page-notice")).toContainText("The page could not start");
+});
