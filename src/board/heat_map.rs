@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
+use fastrand::Rng;
+
 use super::{Blocked, Position, Puzzle, Size, Square, members};
 
 /// A position with this many open rows is searched in one go: in microseconds, or a millisecond at the worst.
 const ROWS_IN_ONE_GO: u32 = 8;
-/// The search takes turns among this many parts of the board, so that a map fills in all over.
-const PARTS: usize = 4096;
+/// The search takes turns among parts that are no larger than this share of it, so that a map fills in all over.
+const LARGEST_PART: f64 = 1.0 / 256.0;
 
 /// Counts a puzzle's solutions, and for each square those that have a queen on it.
 ///
@@ -29,6 +31,7 @@ pub struct HeatMap {
     parts: VecDeque<Vec<Branch>>,
     counts: Box<[[u64; Size::MAX as usize]; Size::MAX as usize]>,
     fraction: f64,
+    rng: Rng,
 }
 
 /// A position that is still to be searched.
@@ -49,7 +52,7 @@ impl HeatMap {
             root.columns[queen.row as usize] = queen.column as u8;
         }
         let (parts, counts) = ([vec![root]].into(), Box::default());
-        Self { size: puzzle.size, blocked: puzzle.blocked, parts, counts, fraction: 0.0 }
+        Self { size: puzzle.size, blocked: puzzle.blocked, parts, counts, fraction: 0.0, rng: Rng::with_seed(0) }
     }
 
     /// Searches on for about a millisecond at most. Returns whether there is more to search.
@@ -62,9 +65,9 @@ impl HeatMap {
                 self.counts[row as usize][usize::from(branch.columns[row as usize])] += found;
             }
             self.fraction += branch.share;
-        } else if self.parts.len() < PARTS {
+        } else if branch.share > LARGEST_PART {
             let children = self.split(branch);
-            self.parts.extend(children.map(|child| vec![child]));
+            self.parts.extend(children.into_iter().map(|child| vec![child]));
         } else {
             stack.extend(self.split(branch));
         }
@@ -87,16 +90,18 @@ impl HeatMap {
         if self.parts.is_empty() { 1.0 } else { self.fraction.min(1.0) }
     }
 
-    /// A branch for each free square of the tightest row.
-    fn split(&mut self, branch: Branch) -> impl Iterator<Item = Branch> + use<> {
+    /// A branch for each free square of the tightest row, shuffled, or an unfinished map would lean to one side.
+    fn split(&mut self, branch: Branch) -> Vec<Branch> {
         let Branch { position, mut columns, share } = branch;
         let row = position.tightest_row(self.size, &self.blocked).expect("a row is open");
         let free = self.blocked.free_squares(&position, row);
         self.fraction += if free == 0 { share } else { 0.0 };
-        members(free).map(move |column| {
+        let mut children = Vec::from_iter(members(free).map(|column| {
             columns[row as usize] = column as u8;
             Branch { position: position.with_queen(row, column), columns, share: share / f64::from(free.count_ones()) }
-        })
+        }));
+        self.rng.shuffle(&mut children);
+        children
     }
 
     /// Returns the completions, and enters their queens in the rows that are open.
@@ -144,6 +149,11 @@ mod tests {
         for row in 0..20 {
             assert_eq!((0..20).map(|column| map.at(Square { row, column })).sum::<u64>(), map.solutions());
         }
-        assert!(squares(20).all(|square| map.at(square) > 0));
+        let in_columns =
+            |columns: std::ops::Range<u32>, row| columns.map(|column| map.at(Square { row, column })).sum::<u64>();
+        for row in 0..20 {
+            let left_to_right = in_columns(0..10, row) as f64 / in_columns(10..20, row) as f64;
+            assert!((0.7..1.4).contains(&left_to_right), "row {row}: {left_to_right}");
+        }
     }
 }

@@ -71,8 +71,8 @@ pub trait Method: Sync + Sized {
     fn parse_piece(&self, text: &str) -> Result<Self::Piece>;
 
     /// A random sample of about `fraction` of the board's work, which may be as small as 1e-20.
-    /// Scaling each stratum's subtotal and running time gives unbiased estimates for the board.
-    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Self::Piece>>;
+    /// Scaling each stratum's subtotal and running time gives unbiased estimates for a count with this much `memory`.
+    fn sample(&self, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Self::Piece>>;
 
     /// The benchmark's fixed pool of work.
     fn workload() -> Workload<Self>;

@@ -1,6 +1,6 @@
 import { byId, make } from "./dom.ts";
 import type { Board, Findings } from "./protocol.ts";
-import { counted, exactly, lineNames } from "./wording.ts";
+import { counted, lineNames } from "./wording.ts";
 
 export type Mark = "queens" | "blocked";
 
@@ -33,11 +33,12 @@ export class BoardView {
         guest: !queens.has(square) && guests?.[Math.floor(square / n)] === square % n,
         attacked: findings?.attacked[square] ?? false,
       };
-      for (const [name, holds] of Object.entries(is)) element.classList.toggle(name, holds);
       const uses = is.queen || is.blocked || is.attacked ? undefined : findings?.uses[square];
+      const used = Number(uses) > 0;
+      for (const [name, holds] of Object.entries({ ...is, used })) element.classList.toggle(name, holds);
       element.style.setProperty("--use", `${Number(uses ?? 0) / most}`);
       const label = element.lastChild as Text;
-      label.data = uses && !guests && n <= LARGEST_NUMBERED ? exactly(uses) : "";
+      label.data = used && !guests && n <= LARGEST_NUMBERED ? `${uses}` : "";
       const description = [
         lineNames(n, square).square,
         is.queen && "queen",

@@ -1,6 +1,6 @@
 import type { Background } from "./background.ts";
 import { BoardView, type Mark } from "./board-view.ts";
-import { byId, make } from "./dom.ts";
+import { byId } from "./dom.ts";
 import { readLink, writeLink } from "./link.ts";
 import { failureNotice } from "./notices.ts";
 import type { Board, Catalog, Findings } from "./protocol.ts";
@@ -61,8 +61,11 @@ export class Explorer {
   }
 
   #show(board: Board): void {
+    // The old heat map stays for the moment until the new one comes, or the board would flash at each move.
+    if (board.n !== this.#board.n) this.#findings = undefined;
     // A copy, by which the search of an earlier call knows that it is over.
-    [this.#board, this.#findings] = [{ ...board }, undefined];
+    this.#board = { ...board };
+    byId("completions", HTMLElement).textContent = "Counting…";
     this.#size.value = `${board.n}`;
     this.#notice.replaceChildren();
     this.#stepper?.end();
@@ -84,11 +87,12 @@ export class Explorer {
         if (isOver || performance.now() > drawingDue) {
           this.#findings = findings;
           this.#draw();
+          this.#describe(findings);
           drawingDue = performance.now() + MILLISECONDS_BETWEEN_DRAWINGS;
         }
         if (isOver) {
           this.#goOn.hidden = findings.isDone;
-          byId("board-status", HTMLElement).textContent = this.#headline(findings).join("");
+          byId("board-status", HTMLElement).textContent = this.#headline(findings);
           return;
         }
       }
@@ -99,13 +103,17 @@ export class Explorer {
 
   #draw(): void {
     this.#view.draw(this.#board, this.#findings, this.#stepper?.shown);
-    const [figure, aside] = this.#findings ? this.#headline(this.#findings) : ["Counting…", ""];
-    byId("completions", HTMLElement).replaceChildren(figure, make("span", "quiet", aside));
   }
 
-  #headline({ completions, attacked, fraction, isDone }: Findings): [string, string] {
-    if (this.#board.queens.some((square) => attacked[square])) return ["Queens attack each other", ""];
-    const share = fraction < 0.01 ? "under 1%" : `about ${Math.floor(100 * fraction)}%`;
-    return [counted(completions, "completion"), isDone ? "" : ` so far, with ${share} searched`];
+  #describe(findings: Findings): void {
+    const share = findings.fraction < 0.01 ? "under 1%" : `about ${Math.floor(100 * findings.fraction)}%`;
+    byId("completions", HTMLElement).textContent = this.#headline(findings);
+    byId("searched", HTMLElement).textContent = `These are from ${share} of the search.`;
+    byId("unfinished", HTMLElement).hidden = findings.isDone;
+  }
+
+  #headline({ completions, attacked, isDone }: Findings): string {
+    if (this.#board.queens.some((square) => attacked[square])) return "Queens attack each other";
+    return `${counted(completions, "completion")}${isDone ? "" : " so far"}`;
   }
 }

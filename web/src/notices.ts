@@ -1,3 +1,4 @@
+import { browserName, systemName } from "./browser-name.ts";
 import { make } from "./dom.ts";
 import type { Failure } from "./protocol.ts";
 
@@ -20,7 +21,7 @@ export function failureNotice(thrown: unknown, outcome: string, headline?: strin
   element.prepend(make("strong", "", headline ?? HEADLINES[kind]));
   if (command) {
     element.append(
-      make("p", "", "To report it, give your browser, your GPU, and this command, which runs the same work natively:"),
+      make("p", "", `This happened in ${browserName()} on ${systemName()}. This command runs the same work natively:`),
       make("code", "", command),
     );
   }

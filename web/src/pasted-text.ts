@@ -22,7 +22,7 @@ export function setUpPastedText(show: (board: Board) => void): void {
     const text = byId("pasted", HTMLTextAreaElement).value;
     try {
       if (text.length > MOST_CHARACTERS) {
-        const message = `The page checks up to ${exactly(MOST_CHARACTERS)} characters, and \`nqueens check\` any number`;
+        const message = `The page checks up to ${exactly(MOST_CHARACTERS)} characters, and the command has no such limit`;
         throw { kind: "input", message } satisfies Failure;
       }
       const checked = await inBackground((background) => background.call("checkText", text), latest.signal);

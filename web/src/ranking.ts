@@ -45,7 +45,7 @@ export class Ranking {
           this.#dropped.set(JSON.stringify(result), result);
         }
       } catch (thrown) {
-        const outcome = "The other scores are kept. Reports come from this page, or from `nqueens bench --output`.";
+        const outcome = "The other scores are kept. Reports come from this page, or from the command's benchmark.";
         notices.push(failureNotice(thrown, outcome, "This file was not ranked."));
       }
     }

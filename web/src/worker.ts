@@ -9,6 +9,8 @@ const MOST_REPORT_BYTES = 1 << 23;
 
 const { parse, stringify } = JSON;
 const ready = init({ module_or_path: new URL("nqueens_web_bg.wasm", import.meta.url) });
+// Each call reports a failure to load.
+ready.catch(() => {});
 const reply = (message: Reply) => postMessage(message);
 let study: library.Study;
 

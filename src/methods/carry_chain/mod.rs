@@ -170,7 +170,7 @@ impl Method for CarryChain {
         })
     }
 
-    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+    fn sample(&self, fraction: f64, _memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
         vec![sampling::sample(self, fraction, rng)]
     }
 

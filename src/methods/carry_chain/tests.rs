@@ -141,7 +141,8 @@ fn samples_are_unbiased() {
         let mut estimate = |stratum: Stratum<Piece>| {
             stratum.scale * solve_all(engine.as_mut(), &stratum.pieces, &|| false).unwrap().iter().sum::<u128>() as f64
         };
-        let mean = (0..20).flat_map(|_| method.sample(fraction, &mut rng)).map(&mut estimate).sum::<f64>() / 20.0;
+        let mean =
+            (0..20).flat_map(|_| method.sample(fraction, 1 << 30, &mut rng)).map(&mut estimate).sum::<f64>() / 20.0;
         let ratio = mean / published::counts(method.size).total.unwrap() as f64;
         assert!((0.75..1.33).contains(&ratio), "N = {n}: {ratio}");
     }

@@ -15,12 +15,16 @@ pub fn of_unit(unit: &Piece) -> f64 {
     }
 }
 
-/// Row sets cost about the same in every class that is not ruled out: fewer cells come with more queens on
-/// one color. On an odd board the small rectangles belong to the slower classes, which evens those out too.
+/// A row set costs as much as its rectangle. On an even board the class hardly matters, since fewer cells come with more
+/// queens on one color. On an odd one the lopsided classes are slower.
 fn of_row_set(row_set: RowSet) -> f64 {
-    match row_set.may_have_solutions() {
-        false => 0.01,
-        true if row_set.size().get() % 2 == 1 => 1.0,
-        true => 0.1 + row_set.rectangle_share(),
+    /// The share of white among the odd rows at which an odd board is quickest, and how steeply it slows from there.
+    const QUICKEST: f64 = 0.44;
+    const STEEPNESS: f64 = 15.0;
+    if !row_set.may_have_solutions() {
+        return 0.01;
     }
+    let n = row_set.size().get();
+    let excess = if n % 2 == 1 { f64::from(row_set.odd_count()) / f64::from((n / 2).max(1)) - QUICKEST } else { 0.0 };
+    (0.1 + row_set.rectangle_share()) * (1.0 + STEEPNESS * excess * excess)
 }

@@ -103,8 +103,8 @@ impl Method for ColorSplit {
         Piece::parse(self.size, text)
     }
 
-    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-        sample::draw(self.size, &self.units, fraction, rng)
+    fn sample(&self, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+        sample::draw(self.size, &self.units, fraction, memory, rng)
     }
 
     /// Units of the class that holds 97% of the solutions of N = 22. On a smaller board, a large GPU

@@ -113,7 +113,8 @@ impl RowSet {
     /// Roughly what share of the column sets reach the threshold.
     pub fn rectangle_share(self) -> f64 {
         let keys = 1u32 << ((self.size.get() - 1) / 2);
-        (1.0 - f64::from(pack(self.threshold(), Parity::Odd)) / f64::from(keys)).powi(2)
+        let limited_axes = if self.size.get().is_multiple_of(2) { 2 } else { 1 };
+        (1.0 - f64::from(pack(self.threshold(), Parity::Odd)) / f64::from(keys)).powi(limited_axes)
     }
 }
 

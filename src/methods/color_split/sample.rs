@@ -9,6 +9,7 @@ use super::piece::Piece;
 use super::row_set::RowSet;
 use super::units::Numbering;
 use crate::board::Size;
+use crate::methods::bulk::cpu::Form;
 use crate::methods::bulk::lines::{Parity, Pattern, binomial, members, white_count};
 use crate::seam::Stratum;
 
@@ -16,16 +17,17 @@ const FEWEST_UNITS: f64 = 32.0;
 /// A part keeps all even columns until it is down to this many odd column sets, since the engines
 /// lose speed when the even ones are cut.
 const FEWEST_ODD_SETS: usize = 128;
+/// With little memory, the engine cuts the axes rather than take fewer row sets together.
+const LEAST_SQUARE_SIDE: f64 = 4.0;
 
-pub fn draw(size: Size, units: &Numbering, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+pub fn draw(size: Size, units: &Numbering, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
     if fraction >= 1.0 || fraction * f64::from(units.count()) >= FEWEST_UNITS {
         return vec![whole_units(units, fraction, rng)];
     }
     let sets = class_sizes(size).sum::<u64>();
     let wanted = fraction * sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
     let draws = (wanted.round() as u64).clamp(1, sets);
-    // A unit of g by g row sets builds the families of g lone ones. Smaller boards find many of those in the cache.
-    let building_share = if size.get() < 26 { 1.0 / 16.0 } else { 1.0 / 8.0 };
+    let building_share = building_share(size, memory);
     let mut strata: Vec<Stratum<Piece>> = Vec::new();
     for draw in 0..draws {
         // Classes differ the most, so each draw keeps to its own stretch of them.
@@ -98,6 +100,20 @@ fn random_part(row_set: RowSet, wanted: f64, rng: &mut Rng) -> (Piece, [f64; 2])
         sets[parity as usize].retain(|&set| columns.matches(set, parity.lines(size)));
     }
     (piece, [0, 1].map(|axis| sets[axis].len() as f64 / axes[axis].reach(row_set).len as f64))
+}
+
+/// The families that a real count builds, as a share of those that its row sets would build alone.
+///
+/// A square of g by g row sets needs the families of g lone ones. Units come in such squares, of any size that the
+/// cache can hold.
+fn building_share(size: Size, memory: u64) -> f64 {
+    let files = size.get().div_ceil(2);
+    let lists = binomial(files, files / 2) as f64;
+    let lone_bytes =
+        2 * [Form::ANY_SLICED, Form::Streamed].map(|form| form.list_bytes(size, files / 2)).iter().sum::<usize>();
+    // Only one row set of each orbit is counted, so even the whole class is no larger a square than this.
+    let side = (memory as f64 / 2.0 / (lone_bytes as f64 * lists)).min(lists / 4.0);
+    side.max(LEAST_SQUARE_SIDE).recip()
 }
 
 /// About how many unrelated row sets have their families in 2 GB at once.

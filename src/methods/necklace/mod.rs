@@ -88,7 +88,7 @@ impl Method for Necklaces {
         Piece::parse(self.size(), text)
     }
 
-    fn sample(&self, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+    fn sample(&self, fraction: f64, _memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
         sample::draw(&self.units, fraction, rng)
     }
 

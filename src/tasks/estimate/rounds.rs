@@ -89,7 +89,9 @@ async fn of_samples<M: Engines>(
             engine = target.engine(method, settings).await?;
         }
         let (mut own, mut scaled) = (0.0, 0.0);
-        for stratum in method.sample(fraction, rng).into_iter().filter(|stratum| !stratum.pieces.is_empty()) {
+        for stratum in
+            method.sample(fraction, settings.memory, rng).into_iter().filter(|stratum| !stratum.pieces.is_empty())
+        {
             let began = Instant::now();
             let (_, steps) = solve_awaiting(engine.as_mut(), &stratum.pieces, &|| false).await?;
             let seconds = step_rate.map_or(began.elapsed().as_secs_f64(), |rate| steps as f64 / rate);

@@ -124,7 +124,10 @@ fn recount<S: Simd, const WIDTH: usize>(
     cells: &mut [Cells],
 ) {
     for &code in panel.survivors.iter().filter(|&&code| list_of(code) / STRIP == strip) {
-        let bits = fitting(panel.simd, pairs, code)[vector];
+        let bits = panel.simd.run(
+            #[inline(always)]
+            || fitting(panel.simd, pairs, code)[vector],
+        );
         for (&list, bits) in panel.lists[vector * S::BYTES..].iter().zip(bytes_of(&bits)) {
             let cell = &mut cells[usize::from(list)].0[list_of(code) % STRIP];
             *cell = cell.saturating_add(bits.count_ones() as u16);

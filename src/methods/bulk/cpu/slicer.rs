@@ -136,13 +136,19 @@ impl<S: Simd> Slicer<S> {
         }
         lists[lanes.clone()].iter().for_each(|&list| slots[usize::from(list)] = 0);
         for square in squares {
-            simd.run(
+            let mut present = simd.run(
                 #[inline(always)]
-                || transpose::<S>(square),
+                || {
+                    transpose::<S>(square);
+                    let mut present = S::Vector::zeroed();
+                    for &plane in &square[..planes.side] {
+                        present = simd.or(present, plane);
+                    }
+                    present
+                },
             );
             let (rising, falling) = (&square[..planes.side], &square[32..][..planes.side]);
             // Only the empty placement uses no diagonal, and it is alone in its list.
-            let mut present = rising.iter().fold(S::Vector::zeroed(), |present, &plane| simd.or(present, plane));
             if placements[0].diagonals == 0 {
                 bytemuck::bytes_of_mut(&mut present)[0] = 1;
             }
