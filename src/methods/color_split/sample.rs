@@ -1,6 +1,6 @@
 //! Random samples of a board's work, for estimates.
 //!
-//! A large sample is whole units, which run as they do in a real count. A few units would say
+//! A large sample is whole units. A few units would say
 //! little, so a small sample is single row sets from all over the board, or a part of one.
 
 use fastrand::Rng;
@@ -21,13 +21,18 @@ const FEWEST_ODD_SETS: usize = 128;
 const LEAST_SQUARE_SIDE: f64 = 4.0;
 
 pub fn draw(size: Size, units: &Numbering, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-    if fraction >= 1.0 || fraction * f64::from(units.count()) >= FEWEST_UNITS {
-        return vec![whole_units(units, fraction, rng)];
+    if fraction >= 1.0 {
+        return vec![whole_units(units, 1.0, rng)];
     }
-    let sets = class_sizes(size).sum::<u64>();
-    let wanted = fraction * sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
+    let (sets, building_share) = (class_sizes(size).sum::<u64>(), building_share(size, memory));
+    let row_sets = sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
+    if fraction * f64::from(units.count()) >= FEWEST_UNITS {
+        // A unit is a square of row sets, which share their families even when it runs alone.
+        let side = (row_sets / f64::from(units.count())).sqrt();
+        return cold_and_warm(whole_units(units, fraction, rng), (building_share * side).min(1.0)).into();
+    }
+    let wanted = fraction * row_sets;
     let draws = (wanted.round() as u64).clamp(1, sets);
-    let building_share = building_share(size, memory);
     let mut strata: Vec<Stratum<Piece>> = Vec::new();
     for draw in 0..draws {
         // Classes differ the most, so each draw keeps to its own stretch of them.
@@ -121,8 +126,8 @@ fn cached_row_sets(size: Size) -> usize {
     1 << 28u32.saturating_sub(size.get()).min(6)
 }
 
-/// A real count finds most families in the cache, but a lone row set has to build all four. So it is
-/// run twice, and the first run stands only for the share of row sets that build in a real count.
+/// A real count finds most families in the cache, but a sample has to build its own. So it is
+/// run twice, and the first run stands only for the share of its building that there is in a real count.
 /// The two scales add up to the stratum's, which keeps the total unbiased.
 fn cold_and_warm(Stratum { pieces, scale }: Stratum<Piece>, building_share: f64) -> [Stratum<Piece>; 2] {
     let cold = scale * building_share;

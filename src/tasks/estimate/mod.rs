@@ -21,8 +21,9 @@ use crate::seam::settings::Settings;
 /// makes the total depend on the seed alone.
 const PATHS_PER_SECOND: f64 = 30_000.0;
 const LEAST_PATHS: u64 = 5_000;
-/// How much a machine's speed drifts between an estimate and the count, and how far samples run unlike it.
-const TIMING_ERROR: f64 = 0.05;
+/// How much a machine's speed drifts between an estimate and the count, and how far samples run unlike it. It is fitted
+/// to a shared virtual machine, whose speed swings by half, so on a quiet one the intervals are on the safe side.
+const TIMING_ERROR: f64 = 0.15;
 
 /// A forecast for a whole board.
 #[derive(Clone, Copy, Debug)]
