@@ -63,6 +63,26 @@ fn a_device_is_scored_and_timed_and_its_report_reads_back() {
 }
 
 #[test]
+fn an_awaited_count_reports_progress_and_stops_on_either_kind_of_device() {
+    let devices =
+        [Device::Cpu].into_iter().chain(std::env::var_os("NQUEENS_SKIP_GPU_TESTS").is_none().then_some(Device::Gpu));
+    for target in Target::find(&Vec::from_iter(devices), None).unwrap() {
+        let summary = pollster::block_on(Counter::new(10).run_async(&target, |_| {})).unwrap();
+        assert_eq!((summary.total, summary.unique), (Some(724), Some(92)));
+
+        // It would run for an hour, so it ends only if progress is heard on the way.
+        let cancel = Cancel::new();
+        let stop_once_begun = |event| {
+            if matches!(event, Event::Progress(progress) if progress.fraction > 0.0) {
+                cancel.cancel();
+            }
+        };
+        let stopped = pollster::block_on(Counter::new(21).cancel_with(&cancel).run_async(&target, stop_once_begun));
+        assert!(matches!(stopped, Err(Error::Cancelled)), "{stopped:?}");
+    }
+}
+
+#[test]
 fn run_has_typed_errors_and_count_has_plain_ones() {
     let starved = on_cpu(28).method(Method::ColorSplit).memory(1);
     assert!(matches!(starved.run(|_| {}), Err(Error::Refused(Refusal::Memory { n: 28, needed: 2.. }))));

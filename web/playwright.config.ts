@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 const origin = "http://127.0.0.1:8437";
 
 export default defineConfig({
-  testDir: "tests",
+  projects: ["tests", "bench"].map((name) => ({ name, testDir: name })),
   workers: 1,
   reporter: "list",
   // Only against a hang: SwiftShader can take minutes to compile on a busy machine.

@@ -2,10 +2,12 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
+use web_time::Instant;
 use wgpu::BufferUsages;
 
-use super::{Adapter, AdapterKind};
+use super::{Adapter, AdapterKind, Backend};
 use crate::error::{Error, Result};
 use crate::seam::settings::GpuSettings;
 
@@ -37,6 +39,8 @@ pub struct Gpu {
     pub kind: AdapterKind,
     pub settings: GpuSettings,
     pub(super) name: String,
+    /// How late the news of a finished submission may come. It is zero but in a browser.
+    pub(super) latency: Duration,
     #[cfg(feature = "faults")]
     pub(super) fault: Option<super::Fault>,
     /// Calls of [`Self::try_allocate`] so far, by which a fault finds its turn.
@@ -65,18 +69,36 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
-        Ok(Self {
+        let mut gpu = Self {
             device,
             queue,
             kind: adapter.kind,
             settings: settings.clone(),
             name: adapter.name.clone(),
+            latency: Duration::ZERO,
             #[cfg(feature = "faults")]
             fault: super::Fault::asked_for(settings)?,
             #[cfg(feature = "faults")]
             allocations: Arc::default(),
             failure,
-        })
+        };
+        if adapter.backend == Backend::WebGpu {
+            // The first also waits for the device to wake up.
+            gpu.time_a_read().await?;
+            gpu.latency = gpu.time_a_read().await?;
+        }
+        Ok(gpu)
+    }
+
+    /// Firefox looks for finished work only ten times a second.
+    async fn time_a_read(&self) -> Result<Duration> {
+        let (buffer, started) = (self.buffer("empty", 4, BufferUsages::MAP_READ)?, Instant::now());
+        let (on_mapped, mapped) = flume::bounded(1);
+        self.queue.submit([]);
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = on_mapped.send(result));
+        // A lost device shows at its first real use.
+        let _ = mapped.recv_async().await;
+        Ok(started.elapsed())
     }
 
     /// Compiles `entry` from a source made by [`with_prelude`]. Workgroup memory is not zeroed.

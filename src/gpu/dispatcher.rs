@@ -29,7 +29,7 @@ pub struct Report<T> {
     pub note: T,
     pub step_budget: u32,
     words: Vec<u32>,
-    /// `None` if it finished while the host was busy, long before the host looked.
+    /// `None` if it finished while the host was busy, long before the host looked, or if the news of it was held up.
     elapsed: Option<Duration>,
 }
 
@@ -96,7 +96,7 @@ impl<T> Dispatcher<T> {
         let readback = |_| gpu.buffer("readback", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let ceiling = if gpu.kind == AdapterKind::Software { Pacer::SOFTWARE_CEILING } else { Pacer::MAX_BUDGET };
         Ok(Self {
-            pacer: Pacer::new(ceiling, gpu.settings.step_budget),
+            pacer: Pacer::new(ceiling, gpu.settings.step_budget).with_latency(gpu.latency),
             control: gpu.buffer(
                 "control",
                 size_of::<Control>() as u64,
@@ -184,7 +184,8 @@ impl<T> Dispatcher<T> {
             return Err(Failure::LostWork);
         }
         let host_was_late = elapsed > Duration::from_millis(10) && done - asked < elapsed / 16;
-        let elapsed = (!host_was_late).then_some(elapsed);
+        let came_with_the_last = elapsed < self.gpu.latency / 2;
+        let elapsed = (!host_was_late && !came_with_the_last).then_some(elapsed);
         Ok(Report { note: submission.note, step_budget: submission.control.step_budget, words, elapsed })
     }
 

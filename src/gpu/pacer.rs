@@ -4,6 +4,8 @@ use std::time::Duration;
 
 /// Longer wastes less on saving and resuming lanes; macOS has killed work after a few hundred ms.
 const TARGET: Duration = Duration::from_millis(30);
+/// Whatever the latency, a submission stays well under a desktop's watchdog.
+const LONGEST_TARGET: Duration = Duration::from_millis(250);
 /// Short on the slowest adapter.
 const FIRST_BUDGET: u32 = 256;
 const LEAST_BUDGET: u32 = 16;
@@ -13,6 +15,7 @@ const FIRST_PROBATION: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub struct Pacer {
+    target: Duration,
     budget: u32,
     ceiling: u32,
     full_ceiling: u32,
@@ -28,6 +31,7 @@ impl Pacer {
 
     pub fn new(ceiling: u32, forced: Option<u32>) -> Self {
         Self {
+            target: TARGET,
             budget: FIRST_BUDGET.min(ceiling),
             ceiling,
             full_ceiling: ceiling,
@@ -35,6 +39,11 @@ impl Pacer {
             probation: Duration::ZERO,
             time_without_loss: Duration::ZERO,
         }
+    }
+
+    /// No submission seems shorter than the latency, so aiming below that would drive the budget to its least.
+    pub fn with_latency(self, latency: Duration) -> Self {
+        Self { target: (2 * latency).clamp(TARGET, LONGEST_TARGET), ..self }
     }
 
     pub fn budget(&self) -> u32 {
@@ -52,7 +61,7 @@ impl Pacer {
         self.recover(elapsed);
         // A forced budget never follows, so the paced one has to get there in one move.
         let (least, most) = if self.forced.is_some() { (0.0, f64::INFINITY) } else { (0.125, 4.0) };
-        let factor = TARGET.as_secs_f64() / elapsed.as_secs_f64().max(1e-6);
+        let factor = self.target.as_secs_f64() / elapsed.as_secs_f64().max(1e-6);
         if factor < 1.0 || load >= 0.5 {
             self.set(f64::from(budget) * (factor * load.max(0.5)).clamp(least, most));
         }

@@ -19,6 +19,10 @@ export class BoardView {
     this.#onMove = onMove;
   }
 
+  focus(): void {
+    this.#squares.find((element) => element.tabIndex === 0)?.focus();
+  }
+
   /** `guests` are the columns of a solution to show. */
   draw(board: Board, findings?: Findings, guests?: number[]): void {
     const { n } = board;

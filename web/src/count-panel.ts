@@ -1,7 +1,7 @@
 import { inBackground, Stopped } from "./background.ts";
 import { byId, make } from "./dom.ts";
 import { failureNotice, notice } from "./notices.ts";
-import type { Catalog, Count, Gpu, Progress, Request, Size } from "./protocol.ts";
+import type { Catalog, Count, Failure, Gpu, Progress, Request, Size } from "./protocol.ts";
 import { TaskButton } from "./task-button.ts";
 import { duration, exactly, methodName } from "./wording.ts";
 
@@ -9,7 +9,6 @@ import { duration, exactly, methodName } from "./wording.ts";
 const LARGEST_QUICK = 14;
 const SECONDS_WORTH_A_WARNING = 20;
 
-/** `gpu` is a string, which says why, if there is none. */
 export class CountPanel {
   readonly #size = byId("count-size", HTMLSelectElement);
   readonly #method = byId("method", HTMLSelectElement);
@@ -18,8 +17,11 @@ export class CountPanel {
   readonly #result = byId("count-result", HTMLElement);
   readonly #catalog: Catalog;
   readonly #gpu: Gpu | null;
+  readonly #onGpuMiscount: () => void;
 
-  constructor(catalog: Catalog, gpu: Gpu | string) {
+  /** If there is no GPU, `gpu` says why. */
+  constructor(catalog: Catalog, gpu: Gpu | string, onGpuMiscount: () => void) {
+    this.#onGpuMiscount = onGpuMiscount;
     [this.#catalog, this.#gpu] = [catalog, typeof gpu === "string" ? null : gpu];
     byId("adapter", HTMLElement).textContent = describe(gpu);
     this.#size.append(...catalog.sizes.map(({ n }) => new Option(`${n}`)));
@@ -67,6 +69,7 @@ export class CountPanel {
       const count = await inBackground((background) => background.call("count", n, request), signal, showProgress);
       this.#result.replaceChildren(...describeCount(n, request, count));
     } catch (thrown) {
+      if (request.gpu && (thrown as Partial<Failure>).kind === "miscount") this.#onGpuMiscount();
       const outcome = "There is no total. You can try again, or count on another device.";
       this.#result.replaceChildren(thrown instanceof Stopped ? notice("Stopped.") : failureNotice(thrown, outcome));
     } finally {

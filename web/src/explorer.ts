@@ -30,7 +30,10 @@ export class Explorer {
     this.#size.append(...catalog.sizes.map(({ n }) => new Option(`${n}`)));
     this.#size.onchange = () => this.replace(emptyBoard(Number(this.#size.value)));
     byId("clear", HTMLButtonElement).onclick = () => this.replace(emptyBoard(this.#board.n));
-    this.#goOn.onclick = () => this.#fillIn(this.#board);
+    this.#goOn.onclick = () => {
+      this.focus();
+      this.#fillIn(this.#board);
+    };
     addEventListener("hashchange", () => this.followLink());
   }
 
@@ -40,10 +43,18 @@ export class Explorer {
     this.#show(board);
   }
 
+  focus(): void {
+    this.#view.focus();
+  }
+
   async followLink(): Promise<void> {
+    // If the address changes while it is read, a later call or a move has the last word.
+    const { hash } = location;
     try {
-      this.#show(location.hash.length > 1 ? await readLink(location.hash, this.#background) : emptyBoard(8));
+      const board = hash.length > 1 ? await readLink(hash, this.#background) : emptyBoard(8);
+      if (hash === location.hash) this.#show(board);
     } catch (thrown) {
+      if (hash !== location.hash) return;
       this.#show(this.#board);
       const outcome = "The board was left as it was, and the link is still in the address bar.";
       this.#notice.replaceChildren(failureNotice(thrown, outcome, "This link is damaged."));
@@ -84,6 +95,8 @@ export class Explorer {
         const findings = await this.#background.call("advance");
         if (board !== this.#board) return;
         const isOver = findings.isDone || performance.now() > rest;
+        // A screen reader hears the first figure and the last.
+        if (isOver || drawingDue === 0) byId("board-status", HTMLElement).textContent = this.#headline(findings);
         if (isOver || performance.now() > drawingDue) {
           this.#findings = findings;
           this.#draw();
@@ -92,7 +105,7 @@ export class Explorer {
         }
         if (isOver) {
           this.#goOn.hidden = findings.isDone;
-          byId("board-status", HTMLElement).textContent = this.#headline(findings);
+          if (findings.isDone) this.#stepper?.learnTotal(Number(findings.completions));
           return;
         }
       }

@@ -13,3 +13,14 @@ export async function findGpu(): Promise<Gpu | string> {
   const name = description || `${vendor} ${architecture}`.trim() || "Unnamed GPU";
   return { name, isSoftware: isFallbackAdapter || SOFTWARE.test(name) };
 }
+
+/** wgpu asks for every limit that it knows of, and an older browser would refuse the device over one that it does not. */
+export function ignoreUnknownLimits(): void {
+  const prototype = globalThis.GPUAdapter?.prototype;
+  if (!prototype) return;
+  const request = prototype.requestDevice;
+  prototype.requestDevice = function (descriptor) {
+    const known = Object.entries(descriptor?.requiredLimits ?? {}).filter(([name]) => name in this.limits);
+    return request.call(this, { ...descriptor, requiredLimits: Object.fromEntries(known) });
+  };
+}

@@ -13,13 +13,16 @@ try {
   const catalog = await background.call("catalog");
   const explorer = new Explorer(catalog, background);
   await explorer.followLink();
-  setUpPastedText((board) => explorer.replace(board));
+  setUpPastedText((board) => {
+    explorer.replace(board);
+    explorer.focus();
+  });
   const ranking = new Ranking(background);
   document.querySelector("main")?.removeAttribute("inert");
 
   const gpu = await background.call("findGpu");
-  new CountPanel(catalog, gpu);
-  new GpuTest(catalog, gpu, ranking);
+  const gpuTest = new GpuTest(catalog, gpu, ranking);
+  new CountPanel(catalog, gpu, () => gpuTest.voidScores());
 } catch (thrown) {
   const outcome = "It needs a browser from 2024 or later, with WebAssembly turned on.";
   byId("page-notice", HTMLElement).replaceChildren(failureNotice(thrown, outcome, "The page could not start."));

@@ -6,7 +6,7 @@ const HEADLINES: Record<Failure["kind"], string> = {
   input: "That cannot be done.",
   device: "The GPU failed.",
   miscount: "Mismatch: a count came out wrong.",
-  crash: "The page failed.",
+  crash: "The page failed. Loading it again may help.",
 };
 
 export function notice(...paragraphs: string[]): HTMLElement {

@@ -45,12 +45,6 @@ function summary({ valid, wrong, unreadable, remarks }: CheckedText): string {
 function line({ lines: [first, last], verdict, text, board }: Remark, show: (board: Board) => void): HTMLElement {
   const place = first === last ? `Line ${first}` : `Lines ${first} to ${last}`;
   const item = make("li", "", make("span", TONES[verdict], `${place}: ${text}`));
-  if (board) {
-    const showBoard = () => {
-      show(board);
-      byId("explore", HTMLElement).scrollIntoView();
-    };
-    item.append(smallButton("Show", `Show the board of line ${first}`, showBoard));
-  }
+  if (board) item.append(smallButton("Show", `Show the board of line ${first}`, () => show(board)));
   return item;
 }

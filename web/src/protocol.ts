@@ -105,7 +105,7 @@ export interface Calls {
   nextSolution(): number[] | undefined;
   forecast(n: number, request: Request): number;
   count(n: number, request: Request): Count;
-  verify(n: number, sample: number, request: Request): number;
+  verify(n: number, request: Request): { probes: number; shadersMissed: number };
   bench(request: Request, browser: string, system: string): BenchResult;
   readReport(file: File): BenchResult[];
   writeReport(result: BenchResult): string;

@@ -63,11 +63,17 @@ export class Ranking {
   #chart(workload: string, results: BenchResult[]): HTMLElement {
     const ranked = results.toSorted((one, other) => other.score - one.score);
     const best = ranked[0] as BenchResult;
+    const hasMixedVersions = results.some(({ version }) => version !== best.version);
     const bars = ranked.map((result) => {
       const [isOwn, bar] = [this.#own.includes(result), make("div", "bar")];
       bar.style.width = `${(100 * result.score) / best.score}%`;
       const score = result.score.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-      const heading = make("div", "caption", make("span", "", caption(result, isOwn)), make("strong", "", score));
+      const heading = make(
+        "div",
+        "caption",
+        make("span", "", caption(result, isOwn, hasMixedVersions)),
+        make("strong", "", score),
+      );
       return make("li", isOwn ? "own" : "", heading, bar);
     });
     const title = make("div", "row spread", make("h3", "", methodName(best.method)));
@@ -86,9 +92,16 @@ export class Ranking {
   }
 }
 
-function caption({ label, device, backend, noisy, interrupted, overrides }: BenchResult, isOwn: boolean): string {
-  const remarks = [backend, noisy && "noisy", interrupted && "interrupted", overrides.length && "tuned by hand"];
-  const name = [isOwn ? "This GPU" : label, device].filter(Boolean).join(": ");
+function caption(result: BenchResult, isOwn: boolean, showsVersion: boolean): string {
+  const { label, device, backend, version, noisy, interrupted, overrides } = result;
+  const remarks = [
+    backend,
+    showsVersion && `version ${version}`,
+    noisy && "noisy",
+    interrupted && "interrupted",
+    overrides.length && "tuned by hand",
+  ];
+  const name = [isOwn && "This GPU", label, device].filter(Boolean).join(" · ");
   return `${shortened(name)} (${shortened(remarks.filter(Boolean).join(", "))})`;
 }
 

@@ -13,7 +13,9 @@ export class Stepper {
   readonly #onStep: () => void;
   readonly #found: number[][] = [];
   #background: Background | undefined;
-  #search: "idle" | "busy" | "over" = "idle";
+  #isSearching = false;
+  /** How many solutions there are, once that is known. */
+  #total: number | undefined;
   /** Counted from 1. At 0 it shows none. */
   #place = 0;
 
@@ -33,25 +35,33 @@ export class Stepper {
     this.#background?.end();
   }
 
+  /** Spares a search that could only find nothing, and might take years to. */
+  learnTotal(total: number): void {
+    this.#total = total;
+    if (total === this.#found.length) this.end();
+    if (!this.#isSearching || total === this.#found.length) this.#describe();
+  }
+
   async #stepOn(): Promise<void> {
-    if (this.#place === this.#found.length && this.#search === "idle") {
-      this.#search = "busy";
-      this.#status.textContent = "Looking for the next solution…";
-      try {
-        if (!this.#background) {
-          this.#background = new Background();
-          await this.#background.call("study", this.#board);
-        }
-        const columns = await this.#background.call("nextSolution");
-        if (columns) this.#found.push(columns);
-        this.#search = columns ? "idle" : "over";
-      } catch (thrown) {
-        if (!(thrown instanceof Stopped))
-          this.#status.replaceChildren(failureNotice(thrown, "The board is as it was."));
-        return;
+    const place = this.#place;
+    if (place < this.#found.length) return this.#goTo(place + 1);
+    if (this.#isSearching || place === this.#total) return;
+    this.#isSearching = true;
+    this.#status.textContent = "Looking for the next solution… Any move on the board ends the search.";
+    try {
+      if (!this.#background) {
+        this.#background = new Background();
+        await this.#background.call("study", this.#board);
       }
+      const columns = await this.#background.call("nextSolution");
+      if (columns) this.#found.push(columns);
+      else this.#total = this.#found.length;
+      this.#goTo(this.#place === place ? this.#found.length : this.#place);
+    } catch (thrown) {
+      if (!(thrown instanceof Stopped)) this.#status.replaceChildren(failureNotice(thrown, "The board is as it was."));
+    } finally {
+      this.#isSearching = false;
     }
-    if (this.#search !== "busy") this.#goTo(Math.min(this.#place + 1, this.#found.length));
   }
 
   #goTo(place: number): void {
@@ -62,7 +72,7 @@ export class Stepper {
 
   #describe(): void {
     const { n } = this.#board;
-    const isLast = this.#search === "over" && this.#place === this.#found.length;
+    const isLast = this.#place === this.#total;
     // Unlike a disabled button, one that only says so keeps the keyboard's focus.
     this.#previous.ariaDisabled = `${this.#place === 0}`;
     this.#next.ariaDisabled = `${isLast}`;

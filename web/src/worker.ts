@@ -1,7 +1,7 @@
 // The worker: answers the page's calls with the library.
 
 import init, * as library from "../generated/nqueens_web.js";
-import { findGpu } from "./find-gpu.ts";
+import { findGpu, ignoreUnknownLimits } from "./find-gpu.ts";
 import type { Calls, Failure, Question, Reply } from "./protocol.ts";
 
 /** The library refuses a far smaller report, so more is never read into memory. */
@@ -12,12 +12,13 @@ const ready = init({ module_or_path: new URL("nqueens_web_bg.wasm", import.meta.
 // Each call reports a failure to load.
 ready.catch(() => {});
 const reply = (message: Reply) => postMessage(message);
+ignoreUnknownLimits();
 let study: library.Study;
 
 type Answering<T> = T | Promise<T>;
 const calls: { [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Answering<ReturnType<Calls[Name]>> } = {
   catalog: () => parse(library.catalog()),
-  findGpu,
+  findGpu: () => findGpu().catch((error) => `This browser's WebGPU failed (${error}).`),
   readLink: (n, queens, blocked) => parse(library.readLink(n, queens, blocked)),
   checkText: (text) => parse(library.checkText(text)),
   study(board) {
@@ -32,7 +33,7 @@ const calls: { [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Answ
   forecast: (n, request) => library.forecast(n, stringify(request)),
   count: async (n, request) =>
     parse(await library.count(n, stringify(request), (progress: string) => reply({ progress: parse(progress) }))),
-  verify: (n, sample, request) => library.verify(n, sample, stringify(request)),
+  verify: async (n, request) => parse(await library.verify(n, stringify(request))),
   bench: async (request, browser, system) => parse(await library.bench(stringify(request), browser, system)),
   async readReport(file) {
     const content = await file.slice(0, MOST_REPORT_BYTES).arrayBuffer();

@@ -87,3 +87,25 @@ test("a count that the browser freezes for a while still comes out right", LONG,
   await browser.send("Page.setWebLifecycleState", { state: "active" });
   await expectPublished(page, 14);
 });
+
+test("a browser that lacks a limit and reports late, as Firefox does, still gets long dispatches", async ({ page }) => {
+  await inEveryWorker(page, () => {
+    const { requestDevice } = GPUAdapter.prototype;
+    Reflect.deleteProperty(GPUSupportedLimits.prototype, "maxVertexBuffers");
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      if ("maxVertexBuffers" in (descriptor?.requiredLimits ?? {})) throw new Error("an unknown limit");
+      return requestDevice.call(this, descriptor);
+    };
+    const { mapAsync } = GPUBuffer.prototype;
+    let reads = 0;
+    GPUBuffer.prototype.mapAsync = async function (...args) {
+      // It takes a few dozen. With the step budget at its least, it would take thousands.
+      if (++reads > 300) throw new Error("too many dispatches");
+      await mapAsync.apply(this, args);
+      await new Promise((resolve) => setTimeout(resolve, 100 - (performance.now() % 100)));
+    };
+  });
+  await open(page);
+  await startCount(page, 13, "carry-chain", "gpu");
+  await expectPublished(page, 13);
+});

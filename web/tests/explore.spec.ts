@@ -40,6 +40,7 @@ test("the first row of an empty board is the published one", async ({ page }) =>
 test("a large board fills in, and takes the next move meanwhile", async ({ page }) => {
   await open(page, "#n=24");
   await expect(page.locator("#completions")).toHaveText(/^[1-9].* so far/);
+  await expect(page.locator("#board-status")).toContainText("so far");
   await checkedRows(page);
   await page.getByRole("button", { name: "Next solution" }).click();
   await square(page, "c3").click();
@@ -76,7 +77,7 @@ test("the solutions can be stepped through, both ways", async ({ page }) => {
   await open(page, "#n=4");
   for (const [button, status] of [
     ["#next", "Solution 1: b1 d2 a3 c4"],
-    ["#next", "Solution 2: c1 a2 d3 b4"],
+    ["#next", "Solution 2, the last: c1 a2 d3 b4"],
     ["#next", "Solution 2, the last: c1 a2 d3 b4"],
     ["#previous", "Solution 1: b1 d2 a3 c4"],
   ] as const) {
@@ -117,7 +118,7 @@ test("pasted text is judged line by line, and stays text", async ({ page }) => {
   await expect(page.locator("img")).toHaveCount(0);
   await page.getByRole("button", { name: "Show the board of line 2" }).click();
   await expect(page).toHaveURL(/#n=4&queens=a1,b2,c3,d4$/);
-  await check(".Q..\n....\n...x\n....");
+  await check("x...\n.x..\n..x.\n...x");
   await page.getByRole("button", { name: "Show the board of line 1" }).and(page.locator("li:only-child *")).click();
-  await expect(page).toHaveURL(/#n=4&queens=b1&blocked=d3$/);
+  await expect(page).toHaveURL(/#n=4&blocked=a1,b2,c3,d4$/);
 });

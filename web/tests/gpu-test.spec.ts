@@ -10,6 +10,7 @@ import {
   nqueens,
   open,
   setHidden,
+  startCount,
   test,
 } from "./support.ts";
 
@@ -33,6 +34,7 @@ test(
     await setHidden(page, false);
     await expect(page.locator("#test-result")).toContainText(/./, A_LONG_WAIT);
     await expect(page.locator("#test-result")).toContainText("Every method agrees");
+    await expect(page.locator("#test-steps")).not.toContainText("not reached");
     for (const method of METHODS) {
       const [downloaded, native] = [info.outputPath(`${method}.json`), info.outputPath(`native-${method}.json`)];
       const download = page.waitForEvent("download");
@@ -49,7 +51,7 @@ test(
     await page.screenshot({ path: info.outputPath("scores.png"), fullPage: true });
 
     await inEveryWorker(page, miscount);
-    await page.click("#test");
+    await startCount(page, 12, "carry-chain", "gpu");
     await expect(page.locator("#test-result")).toContainText("no score");
     await expect(page.locator(".chart .own")).toHaveCount(0);
   },
@@ -60,7 +62,7 @@ test("a mismatch is shown with the command that reproduces it", async ({ page })
   await open(page);
   await page.click("#test");
   await expect(page.locator("#test-result")).toContainText(/Mismatch.*where the reference counts.*no score/);
-  await expect(page.locator("#test-result code")).toHaveText(/^nqueens verify 12 --method carry-chain --probe \S+$/);
+  await expect(page.locator("#test-result code")).toHaveText(/^nqueens verify 11 --method carry-chain --probe \S+$/);
 });
 
 test("dropped reports are ranked, each workload apart, and markup stays text", async ({ page }) => {

@@ -2,6 +2,7 @@
 
 use super::piece::Piece;
 use super::row_set::RowSet;
+use crate::board::members;
 
 /// Up to here, how many of a pattern's sets are the smallest of their orbits varies much from unit to unit,
 /// and they are few enough to count. On larger boards it is nearly always all of them.
@@ -15,16 +16,23 @@ pub fn of_unit(unit: &Piece) -> f64 {
     }
 }
 
-/// A row set costs as much as its rectangle. On an even board the class hardly matters, since fewer cells come with more
-/// queens on one color. On an odd one the lopsided classes are slower.
+/// A row set costs as much as its rectangle. On an even board little else matters, since fewer cells come with more
+/// queens on one color.
 fn of_row_set(row_set: RowSet) -> f64 {
-    /// The share of white among the odd rows at which an odd board is quickest, and how steeply it slows from there.
-    const QUICKEST: f64 = 0.44;
-    const STEEPNESS: f64 = 15.0;
     if !row_set.may_have_solutions() {
         return 0.01;
     }
-    let n = row_set.size().get();
-    let excess = if n % 2 == 1 { f64::from(row_set.odd_count()) / f64::from((n / 2).max(1)) - QUICKEST } else { 0.0 };
-    (0.1 + row_set.rectangle_share()) * (1.0 + STEEPNESS * excess * excess)
+    let is_odd = row_set.size().get() % 2 == 1;
+    (0.1 + row_set.rectangle_share()) * if is_odd { slowdown_on_an_odd_board(row_set) } else { 1.0 }
+}
+
+/// The color with more queens takes most of the time. It takes longer the more it has, and the further out its rows
+/// lie, because queens that are far apart attack each other less and so have more placements.
+fn slowdown_on_an_odd_board(row_set: RowSet) -> f64 {
+    let size = row_set.size();
+    let moment = |rows| f64::from(members(rows).map(|row| size.off_center(row).pow(2)).sum::<u32>());
+    let white_share = f64::from(row_set.rows().count_ones()) / f64::from(size.get());
+    let excess = white_share - 0.5;
+    let outwardness = moment(row_set.rows()) / moment(size.all_lines()).max(1.0) - white_share;
+    (excess * (1.3 + 5.5 * excess + 22.0 * outwardness)).exp()
 }

@@ -33,6 +33,11 @@ struct Gpu {
 }
 
 impl Request {
+    /// The command's way of asking for the same.
+    fn flags(&self) -> String {
+        format!("--method {} --device {}", self.method, if self.gpu.is_some() { "gpu" } else { "cpu" })
+    }
+
     async fn target(&self) -> Answer<Target> {
         let Some(Gpu { name, is_software }) = &self.gpu else { return Ok(Target::Cpu) };
         let adapter = find_adapters(None).await?.into_iter().next();
@@ -65,9 +70,9 @@ pub async fn count(n: u32, request: &str, on_progress: &Function) -> Answer {
     };
     let counter = Counter::new(n).method(request.method).settings(settings());
     let counted = counter.run_async(&request.target().await?, observe).await;
-    let summary = counted.and_then(|summary| summary.check_published().map(|()| summary)).map_err(|error| {
-        Failure::from(error).shown_by(format!("nqueens count {n} --method {} --device gpu", request.method))
-    })?;
+    let summary = counted
+        .and_then(|summary| summary.check_published().map(|()| summary))
+        .map_err(|error| Failure::from(error).shown_by(format!("nqueens count {n} {}", request.flags())))?;
     let digits = |count: Option<u128>| count.expect("a whole board has it").to_string();
     Ok(to_json(json!({
         "total": digits(summary.total),
@@ -85,13 +90,14 @@ pub async fn forecast(n: u32, request: &str) -> Answer<f64> {
     Ok(estimator.run_async(&request.target().await?, &settings()).await?.seconds.mean)
 }
 
-/// Returns how many probes agreed with the reference.
 #[wasm_bindgen]
-pub async fn verify(n: u32, sample: usize, request: &str) -> Answer<usize> {
+pub async fn verify(n: u32, request: &str) -> Answer {
     let request: Request = from_json(request);
-    let verifier = Verifier::new(n, request.method).sample(sample, 0);
-    let verdict = verifier.run_async(&request.target().await?, &settings()).await?;
-    verdict.mismatch.map_or(Ok(verdict.probes), |mismatch| Err(Failure::of_probe(&mismatch)))
+    let verdict = Verifier::new(n, request.method).run_async(&request.target().await?, &settings()).await?;
+    match verdict.mismatch {
+        Some(mismatch) => Err(Failure::of_probe(&mismatch)),
+        None => Ok(to_json(json!({ "probes": verdict.probes, "shadersMissed": verdict.variants_missed.len() }))),
+    }
 }
 
 /// The browser stands where a native result has its driver.
@@ -100,7 +106,7 @@ pub async fn bench(request: &str, browser: String, system: String) -> Answer {
     let request: Request = from_json(request);
     let scored = Benchmark::new(request.method).run_async(&request.target().await?, &settings()).await;
     let mut result =
-        scored.map_err(|error| Failure::from(error).shown_by(format!("nqueens bench --method {}", request.method)))?;
+        scored.map_err(|error| Failure::from(error).shown_by(format!("nqueens bench {}", request.flags())))?;
     // The page has no settings, so nothing was overridden by anyone.
     (result.driver, result.os, result.overrides) = (browser, system, Vec::new());
     Ok(to_json(result))

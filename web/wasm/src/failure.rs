@@ -16,13 +16,14 @@ pub struct Failure {
 
 impl Failure {
     pub fn of_probe(mismatch: &Mismatch) -> Self {
-        let Mismatch { n, method, device_name, probe, counted, expected, .. } = mismatch;
+        let Mismatch { n, method, device_name, probe, counted, expected, setup, .. } = mismatch;
+        let device = if setup.contains(&("device", "cpu".into())) { " --device cpu" } else { "" };
         Self {
             kind: "miscount",
             message: format!(
                 "{device_name} counted {counted} in a piece of N = {n} by {method}, where the reference counts {expected}"
             ),
-            command: Some(format!("nqueens verify {n} --method {method} --probe {probe}")),
+            command: Some(format!("nqueens verify {n} --method {method}{device} --probe {probe}")),
         }
     }
 

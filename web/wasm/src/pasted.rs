@@ -38,11 +38,16 @@ enum Verdict {
 #[wasm_bindgen(js_name = checkText)]
 pub fn check_text(text: &str) -> Answer {
     let remarks: Result<Vec<_>, _> = match Puzzle::read(text.as_bytes()) {
-        // To the reader of solutions, a partly filled grid is just wrong, and an `x` is a queen.
-        Ok(puzzle) if is_unfinished(&puzzle) => {
+        // The reader of solutions would take blocked squares for free ones.
+        Ok(puzzle) if is_puzzle(&puzzle) => {
             let board = Board::new(puzzle.n(), puzzle.placed(), puzzle.blocked()).ok();
             let lines = [1, text.trim_end().lines().count() as u64];
-            Ok(vec![Remark { lines, verdict: Verdict::Puzzle, text: "a board to complete".into(), board }])
+            Ok(vec![Remark {
+                lines,
+                verdict: Verdict::Puzzle,
+                text: "a board with blocked squares, to complete".into(),
+                board,
+            }])
         }
         _ => BoardReader::new(text.as_bytes()).map(|reading| reading.map(remark)).collect(),
     };
@@ -56,10 +61,9 @@ pub fn check_text(text: &str) -> Answer {
     ))
 }
 
-/// A grid with no `Q` and N of `x` is rather a full board, drawn with another mark.
-fn is_unfinished(puzzle: &Puzzle) -> bool {
-    let marks = if puzzle.placed().is_empty() { puzzle.blocked().count() } else { puzzle.placed().len() };
-    marks != puzzle.n() as usize
+/// A grid that only lacks queens may be a solver's mistake, so that is left to the reader, which says so.
+fn is_puzzle(grid: &Puzzle) -> bool {
+    grid.placed().len() < grid.n() as usize && grid.blocked().next().is_some()
 }
 
 fn remark(reading: Reading) -> Remark {

@@ -117,7 +117,7 @@ impl<P: Packer> Driver<P> {
     async fn take_less(&mut self, too_large: &Batch<P::Work>) -> Result<Failure> {
         let Card { gpu, dispatcher, lanes, capacity, .. } = &mut self.card;
         dispatcher.discard().await?;
-        self.workspaces = Default::default();
+        self.workspaces.iter_mut().for_each(Workspace::release);
         lanes.settle_for((lanes.count() / 2).max(1).next_multiple_of(capacity.workgroup_size));
         if self.stock.rooms.stay_below(too_large.room) { Ok(Failure::StartOver) } else { Err(gpu.out_of_memory()) }
     }

@@ -54,7 +54,7 @@ impl Workspace {
             self.buffers.resize(self.buffers.len().max(number + 1), None);
             let buffer = &mut self.buffers[number];
             // The old one goes first, since the card may have no room for both.
-            buffer.take_if(|buffer| buffer.size() < bytes as u64);
+            buffer.take_if(|buffer| buffer.size() < bytes as u64).iter().for_each(wgpu::Buffer::destroy);
             if buffer.is_none() {
                 let bytes = bytes.next_power_of_two().clamp(SMALLEST_BUFFER, card.capacity.largest_buffer);
                 *buffer = card.gpu.try_allocate(|| card.gpu.storage("batch", bytes as u64)).await?;
@@ -64,6 +64,11 @@ impl Workspace {
             }
         }
         Ok(true)
+    }
+
+    /// A browser frees a buffer that is only dropped whenever it likes, so they are destroyed.
+    pub fn release(&mut self) {
+        std::mem::take(self).buffers.iter().flatten().for_each(wgpu::Buffer::destroy);
     }
 
     #[cfg(test)]

@@ -5,6 +5,7 @@ mod product;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use self::plan::{BATCH, Columns, Task};
@@ -22,13 +23,13 @@ pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>>
     let files = size.get().div_ceil(2);
     let two_tables = 2 * binomial(files, files / 2) as usize * BATCH * size_of::<u16>();
     let budget = Budget::new(size, settings, 1, two_tables..=two_tables)?;
-    cpu::engine(RowSetPlanner { budget, last: None }, budget, settings)
+    cpu::engine(RowSetPlanner { budget, by_class: HashMap::new() }, budget, settings)
 }
 
 struct RowSetPlanner {
     budget: Budget,
-    /// The next piece usually has the same.
-    last: Option<Arc<Columns>>,
+    /// Those of each class's last piece. The next usually has the same.
+    by_class: HashMap<u32, Arc<Columns>>,
 }
 
 impl Planner for RowSetPlanner {
@@ -37,8 +38,10 @@ impl Planner for RowSetPlanner {
     type Tables = [Table; 2];
 
     fn plan(&mut self, piece: &Piece) -> Agenda<Task> {
-        self.last.take_if(|columns| !columns.are_of(piece));
-        plan::plan(piece, Arc::clone(self.last.get_or_insert_with(|| Arc::new(Columns::new(piece, self.budget)))))
+        let known = self.by_class.remove(&piece.odd_count).filter(|columns| columns.are_of(piece));
+        let columns = known.unwrap_or_else(|| Arc::new(Columns::new(piece, self.budget)));
+        self.by_class.insert(piece.odd_count, Arc::clone(&columns));
+        plan::plan(piece, columns)
     }
 
     fn solve<S: Simd>(task: &Task, tables: &mut [Table; 2], mut context: Context<S>) -> Result<u128, Stopped> {
