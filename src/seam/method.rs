@@ -21,6 +21,10 @@ pub trait Method: Sync + Sized {
     /// Whether its GPU engine reports search steps that all cost the same.
     const COUNTS_STEPS: bool = false;
 
+    /// The relative standard error of a time that is scaled up from [`Method::sample`], however many samples there are.
+    /// It comes from work that a count shares among its units, and that a sample can only allow for by a model.
+    const SAMPLING_ERROR: f64 = 0.0;
+
     /// Takes well under a second at any size that its abilities allow.
     fn new(size: Size) -> Self;
 

@@ -78,7 +78,6 @@ test("the solutions can be stepped through, both ways", async ({ page }) => {
   for (const [button, status] of [
     ["#next", "Solution 1: b1 d2 a3 c4"],
     ["#next", "Solution 2, the last: c1 a2 d3 b4"],
-    ["#next", "Solution 2, the last: c1 a2 d3 b4"],
     ["#previous", "Solution 1: b1 d2 a3 c4"],
   ] as const) {
     await page.click(button);

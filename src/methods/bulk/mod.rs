@@ -11,3 +11,6 @@ pub mod reference;
 pub mod restriction;
 pub mod solution;
 pub mod spread;
+
+/// Fitted to whole counts of N = 20, so that the intervals of `estimate` hold them nine times in ten.
+pub const SAMPLING_ERROR: f64 = 0.17;

@@ -53,6 +53,7 @@ impl Method for ColorSplit {
 
     const ABILITIES: &[Ability] = &[Ability::OddSizes, Ability::Chunks];
     const FASTEST_FROM: u32 = 14;
+    const SAMPLING_ERROR: f64 = super::bulk::SAMPLING_ERROR;
 
     fn new(size: Size) -> Self {
         Self { size, units: Numbering::new(size), examples: OnceLock::new() }

@@ -41,6 +41,7 @@ impl Method for Necklaces {
 
     const ABILITIES: &[Ability] = &[];
     const FASTEST_FROM: u32 = 16;
+    const SAMPLING_ERROR: f64 = super::bulk::SAMPLING_ERROR;
 
     fn new(size: Size) -> Self {
         assert!(size.get().is_multiple_of(2), "an odd board is refused before its method is made");

@@ -21,9 +21,9 @@ use crate::seam::settings::Settings;
 /// makes the total depend on the seed alone.
 const PATHS_PER_SECOND: f64 = 30_000.0;
 const LEAST_PATHS: u64 = 5_000;
-/// How much a machine's speed drifts between an estimate and the count, and how far samples run unlike it. It is fitted
-/// to a shared virtual machine, whose speed swings by half, so on a quiet one the intervals are on the safe side.
-const TIMING_ERROR: f64 = 0.15;
+/// How much a machine's speed drifts between an estimate and the count. It is fitted to a shared virtual
+/// machine, whose speed swings by half, so on a quiet one the intervals are on the safe side.
+const DRIFT: f64 = 0.15;
 
 /// A forecast for a whole board.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,8 @@ impl Estimator {
         let duration = self.duration.mul_f64(0.9);
         let rounds = with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, &mut rng.fork()).await)?;
         let total = paths::estimate_total(size, paths.max(LEAST_PATHS), rng);
-        Ok(Estimate { seconds: Interval::of(&rounds, TIMING_ERROR), total, rounds: rounds.len() })
+        let shared_error = DRIFT.hypot(with_method!(self.method, M => M::SAMPLING_ERROR));
+        Ok(Estimate { seconds: Interval::of(&rounds, shared_error), total, rounds: rounds.len() })
     }
 }
 
