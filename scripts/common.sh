@@ -49,9 +49,9 @@ find_wasm_target() {
   wasm_path=$fetched/bin:$PATH
 }
 
-# Runs a command of cargo for wasm32, with the vector instructions that every browser of today has.
+# Runs a command of cargo for wasm32, with the vector instructions that every browser of today has, and $WASM_RUSTFLAGS.
 wasm_cargo() {
-  PATH=$wasm_path RUSTFLAGS=-Ctarget-feature=+simd128 cargo "$1" --target wasm32-unknown-unknown "${@:2}"
+  PATH=$wasm_path RUSTFLAGS="-Ctarget-feature=+simd128 ${WASM_RUSTFLAGS:-}" cargo "$1" --target wasm32-unknown-unknown "${@:2}"
 }
 
 # Sets $CHROMIUM, unless it is set.

@@ -79,6 +79,5 @@ test("every state fits the screen, and passes the checks of accessibility", LONG
   await inEveryWorker(page, () => Object.defineProperty(navigator, "gpu", { value: undefined }));
   await page.goto("about:blank");
   await open(page, "#n=3");
-  await page.click("#next");
   await look("no-gpu");
 });
