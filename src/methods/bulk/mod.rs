@@ -12,5 +12,5 @@ pub mod restriction;
 pub mod solution;
 pub mod spread;
 
-/// Fitted to whole counts of N = 20, so that the intervals of `estimate` hold them nine times in ten.
+/// Fitted to whole counts of N = 20. `docs/performance.md` says how often the intervals then hold.
 pub const SAMPLING_ERROR: f64 = 0.17;
