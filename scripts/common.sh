@@ -36,23 +36,16 @@ json_field() {
   sed -nE "s/.*\"$1\":\"?([^\",}]*).*/\1/p"
 }
 
-# Sets $wasm_path to a PATH whose Rust can build for wasm32. Where rustup cannot add that target, it is conda-forge's.
-find_wasm_target() {
-  local triple=wasm32-unknown-unknown fetched=$PWD/target/rust-for-wasm
-  wasm_path=$PATH
-  [ ! -d "$(rustc --print sysroot)/lib/rustlib/$triple" ] || return 0
-  if [ ! -d "$fetched/lib/rustlib/$triple" ]; then
-    ! rustup target add $triple 2>/dev/null || return 0
-    command -v micromamba >/dev/null || fail "install Rust's $triple target, which rustup could not add"
-    micromamba create --quiet --yes --prefix "$fetched" -c conda-forge rust=1.94.0 "rust-std-$triple"
-  fi
-  wasm_path=$fetched/bin:$PATH
+# Installs packages from conda-forge in a folder of their own, unless they are there.
+# usage: conda_environment FOLDER PACKAGE...
+conda_environment() {
+  [ ! -d "$1/conda-meta" ] || return 0
+  command -v micromamba >/dev/null || fail "install micromamba, which fetches ${*:2}"
+  micromamba create --quiet --yes --prefix "$1" -c conda-forge "${@:2}"
 }
 
-# Runs a command of cargo for wasm32, with the vector instructions that every browser of today has, and $WASM_RUSTFLAGS.
-wasm_cargo() {
-  PATH=$wasm_path RUSTFLAGS="-Ctarget-feature=+simd128 ${WASM_RUSTFLAGS:-}" cargo "$1" --target wasm32-unknown-unknown "${@:2}"
-}
+# The Rust that is fetched for targets that rustup cannot add.
+export CONDA_RUST=1.94.0
 
 # Sets $CHROMIUM, unless it is set.
 find_chromium() {
