@@ -16,7 +16,7 @@ pub struct Args {
     n: u32,
     #[command(flatten)]
     how: MethodOption,
-    /// How long to sample; four times as long halves the intervals
+    /// How long to sample; longer gives narrower intervals
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
     /// Picks the samples [default: a random one]

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use fastrand::Rng;
 
+use super::WorkSample;
 use crate::board::{Puzzle, Size};
 use crate::error::{Ability, Result};
 
@@ -20,10 +21,6 @@ pub trait Method: Sync + Sized {
 
     /// Whether its GPU engine reports search steps that all cost the same.
     const COUNTS_STEPS: bool = false;
-
-    /// The relative standard error of a time that is scaled up from [`Method::sample`], however many samples there are.
-    /// It comes from work that a count shares among its units, and that a sample can only allow for by a model.
-    const SAMPLING_ERROR: f64 = 0.0;
 
     /// Takes well under a second at any size that its abilities allow.
     fn new(size: Size) -> Self;
@@ -75,21 +72,14 @@ pub trait Method: Sync + Sized {
     fn parse_piece(&self, text: &str) -> Result<Self::Piece>;
 
     /// A random sample of about `fraction` of the board's work, which may be as small as 1e-20.
-    /// Scaling each stratum's subtotal and running time gives unbiased estimates for a count with this much `memory`.
-    fn sample(&self, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Self::Piece>>;
+    /// Its running time stands for that of a count with this much `memory`.
+    fn sample(&self, fraction: f64, memory: u64, rng: &mut Rng) -> WorkSample<Self::Piece>;
 
     /// The benchmark's fixed pool of work.
     fn workload() -> Workload<Self>;
 
     /// Solves a piece with the plain reference solver. `None` if `stopped` said so on the way.
     fn reference(&self, piece: &Self::Piece, stopped: &dyn Fn() -> bool) -> Option<u128>;
-}
-
-/// Sampled pieces that are run and timed together.
-pub struct Stratum<P> {
-    pub pieces: Vec<P>,
-    /// One over the chance that any given piece of this stratum was drawn.
-    pub scale: f64,
 }
 
 /// Real work that is the same on every device. A pass takes a second or two on lavapipe.

@@ -8,8 +8,10 @@ mod engine;
 pub mod list_feed;
 mod memory;
 mod method;
+mod sample;
 pub mod settings;
 pub mod workers;
 
 pub use engine::{BoxedEngine, Engine, Feed, Job, JobId, Running, Tuning};
-pub use method::{Method, Stratum, Workload, signature};
+pub use method::{Method, Workload, signature};
+pub use sample::{Stratum, UnitCosts, WorkSample};

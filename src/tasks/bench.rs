@@ -12,7 +12,7 @@ use super::{Cancel, Progress, Target};
 use crate::error::{Discrepancy, Error, Result};
 use crate::methods::{Engines, MethodKind, with_method};
 use crate::seam::settings::Settings;
-use crate::seam::{Method, Tuning, Workload};
+use crate::seam::{Method, Tuning};
 use crate::store::{BenchResult, Moment};
 
 /// The spread above which a result is flagged.
@@ -61,9 +61,8 @@ impl Benchmark {
         with_method!(self.method, M => {
             let workload = &M::workload();
             let passes = Passes::new(workload, self.duration, &self.cancel);
-            let work = || pollster::block_on(run_passes(&passes, workload, target, settings));
-            let setup = self.watch(work, &|| passes.elapsed(), &mut on_progress)?;
-            self.score(passes, workload, target, settings, setup)
+            let setup = self.watch(&passes, target, &settings.fitted(workload.method.size(), 1)?, &mut on_progress)?;
+            self.score(passes, target, settings, setup)
         })
     }
 
@@ -72,20 +71,20 @@ impl Benchmark {
         with_method!(self.method, M => {
             let workload = &M::workload();
             let passes = Passes::new(workload, self.duration, &self.cancel);
-            let setup = run_passes(&passes, workload, target, settings).await?;
-            self.score(passes, workload, target, settings, setup)
+            let setup = run_passes(&passes, target, &settings.fitted(workload.method.size(), 1)?).await?;
+            self.score(passes, target, settings, setup)
         })
     }
 
     fn score<M: Engines>(
         &self,
         passes: Passes<M>,
-        workload: &Workload<M>,
         target: &Target,
         settings: &Settings,
         Setup { compile_seconds, tuning }: Setup,
     ) -> Result<BenchResult> {
-        let (timing, worker) = (passes.into_timing(), target.worker());
+        let (workload, worker) = (passes.workload, target.worker());
+        let timing = passes.into_timing();
         if let Some(found) = timing.wrong_signature {
             let (device, expected) = (worker.device, workload.signature);
             return Err(Discrepancy::Signature { device, workload: workload.name, found, expected }.into());
@@ -125,20 +124,22 @@ impl Benchmark {
         })
     }
 
-    /// Does `work` on another thread, and reports progress meanwhile.
-    fn watch(
+    /// Runs the passes on another thread, and reports progress meanwhile.
+    fn watch<M: Engines>(
         &self,
-        work: impl Fn() -> Result<Setup> + Copy + Send,
-        elapsed: &dyn Fn() -> Duration,
+        passes: &Passes<M>,
+        target: &Target,
+        settings: &Settings,
         on_progress: &mut dyn FnMut(Progress),
     ) -> Result<Setup> {
+        let work = || pollster::block_on(run_passes(passes, target, settings));
         thread::scope(|scope| {
             let (sender, ended) = mpsc::channel::<()>();
             let device = thread::Builder::new().spawn_scoped(scope, move || (work(), sender).0);
             // With no thread to be had, there is a score but no progress.
             let Ok(device) = device else { return work() };
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                let elapsed = elapsed();
+                let elapsed = passes.elapsed();
                 let fraction = elapsed.div_duration_f64(self.duration).min(1.0);
                 on_progress(Progress { fraction, elapsed, remaining: self.duration.checked_sub(elapsed) });
             }
@@ -154,14 +155,9 @@ struct Setup {
     tuning: Tuning,
 }
 
-async fn run_passes<M: Engines>(
-    passes: &Passes<'_, M>,
-    workload: &Workload<M>,
-    target: &Target,
-    settings: &Settings,
-) -> Result<Setup> {
+async fn run_passes<M: Engines>(passes: &Passes<'_, M>, target: &Target, settings: &Settings) -> Result<Setup> {
     let opened = Instant::now();
-    let mut engine = target.engine(&workload.method, &settings.fitted(workload.method.size(), 1)?).await?;
+    let mut engine = target.engine(&passes.workload.method, settings).await?;
     let compile_seconds = opened.elapsed().as_secs_f64();
     passes.start();
     engine.run(passes).await?;

@@ -93,7 +93,7 @@ impl Timing {
 }
 
 pub struct Passes<'w, M: Method> {
-    workload: &'w Workload<M>,
+    pub workload: &'w Workload<M>,
     duration: Duration,
     cancel: &'w Cancel,
     handed_out: AtomicU64,

@@ -12,5 +12,6 @@ pub mod restriction;
 pub mod solution;
 pub mod spread;
 
-/// Fitted to whole counts of N = 20. `docs/performance.md` says how often the intervals then hold.
-pub const SAMPLING_ERROR: f64 = 0.17;
+/// The `model_error` of a sample that is less than whole units. It is fitted to counts of N = 20, whose time such samples
+/// overstate by up to this much.
+pub const ERROR_OF_PARTS: f64 = 0.17;

@@ -9,7 +9,7 @@ use crate::board::{Square, members, solve_at_random};
 use crate::gpu::testing::adapter;
 use crate::seam::list_feed::solve_all;
 use crate::seam::settings::GpuSettings;
-use crate::seam::signature;
+use crate::seam::{Stratum, signature};
 use crate::simd::InstructionSet;
 
 pub(super) fn size(n: u32) -> Size {
@@ -142,7 +142,8 @@ fn samples_are_unbiased() {
             stratum.scale * solve_all(engine.as_mut(), &stratum.pieces, &|| false).unwrap().iter().sum::<u128>() as f64
         };
         let mean =
-            (0..20).flat_map(|_| method.sample(fraction, 1 << 30, &mut rng)).map(&mut estimate).sum::<f64>() / 20.0;
+            (0..20).flat_map(|_| method.sample(fraction, 1 << 30, &mut rng).strata).map(&mut estimate).sum::<f64>()
+                / 20.0;
         let ratio = mean / published::counts(method.size).total.unwrap() as f64;
         assert!((0.75..1.33).contains(&ratio), "N = {n}: {ratio}");
     }

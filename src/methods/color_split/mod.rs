@@ -28,7 +28,7 @@ use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
 use crate::seam::settings::Settings;
-use crate::seam::{BoxedEngine, Method, Stratum, Workload};
+use crate::seam::{BoxedEngine, Method, WorkSample, Workload};
 
 /// The reference solves boards up to this size whole in seconds.
 const LARGEST_VERIFIED_WHOLE: u32 = 16;
@@ -53,7 +53,6 @@ impl Method for ColorSplit {
 
     const ABILITIES: &[Ability] = &[Ability::OddSizes, Ability::Chunks];
     const FASTEST_FROM: u32 = 14;
-    const SAMPLING_ERROR: f64 = super::bulk::SAMPLING_ERROR;
 
     fn new(size: Size) -> Self {
         Self { size, units: Numbering::new(size), examples: OnceLock::new() }
@@ -104,8 +103,8 @@ impl Method for ColorSplit {
         Piece::parse(self.size, text)
     }
 
-    fn sample(&self, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-        sample::draw(self.size, &self.units, fraction, memory, rng)
+    fn sample(&self, fraction: f64, memory: u64, rng: &mut Rng) -> WorkSample<Piece> {
+        sample::draw(&self.units, fraction, memory, rng)
     }
 
     /// Units of the class that holds 97% of the solutions of N = 22. On a smaller board, a large GPU

@@ -1,7 +1,7 @@
 //! Random samples of a board's work, for estimates.
 //!
-//! A large sample is whole units. A few units would say
-//! little, so a small sample is single row sets from all over the board, or a part of one.
+//! A sample is whole units if there is time for one, since their row sets find each other's families in the processor's
+//! cache, as they do in a real count. A smaller sample is single row sets from all over the board, or a part of one.
 
 use fastrand::Rng;
 
@@ -9,29 +9,37 @@ use super::piece::Piece;
 use super::row_set::RowSet;
 use super::units::Numbering;
 use crate::board::Size;
+use crate::methods::bulk::ERROR_OF_PARTS;
 use crate::methods::bulk::cpu::Form;
 use crate::methods::bulk::lines::{Parity, Pattern, binomial, members, white_count};
-use crate::seam::Stratum;
+use crate::seam::{Stratum, WorkSample};
 
-const FEWEST_UNITS: f64 = 32.0;
 /// A part keeps all even columns until it is down to this many odd column sets, since the engines
 /// lose speed when the even ones are cut.
 const FEWEST_ODD_SETS: usize = 128;
 /// With little memory, the engine cuts the axes rather than take fewer row sets together.
 const LEAST_SQUARE_SIDE: f64 = 4.0;
 
-pub fn draw(size: Size, units: &Numbering, fraction: f64, memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-    if fraction >= 1.0 {
-        return vec![whole_units(units, 1.0, rng)];
+pub fn draw(units: &Numbering, fraction: f64, memory: u64, rng: &mut Rng) -> WorkSample<Piece> {
+    let (size, unit_count) = (units.size(), f64::from(units.count()));
+    let building_share = building_share(size, memory);
+    let row_sets = class_sizes(size).sum::<u64>() as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
+    // The first test spares a large board the costs of a million units.
+    if fraction * unit_count < 1.0 || fraction < units.costs().usual_share() {
+        let strata = parts_of_units(size, fraction * row_sets, building_share, rng);
+        return WorkSample { strata, model_error: ERROR_OF_PARTS };
     }
-    let (sets, building_share) = (class_sizes(size).sum::<u64>(), building_share(size, memory));
-    let row_sets = sets as f64 / if size.get().is_multiple_of(2) { 4.0 } else { 2.0 };
-    if fraction * f64::from(units.count()) >= FEWEST_UNITS {
-        // A unit is a square of row sets, which share their families even when it runs alone.
-        let side = (row_sets / f64::from(units.count())).sqrt();
-        return cold_and_warm(whole_units(units, fraction, rng), (building_share * side).min(1.0)).into();
-    }
-    let wanted = fraction * row_sets;
+    let stratum = units.costs().draw(fraction, |unit| units.piece(unit), rng);
+    // A unit is a square of row sets, which share their families even when it runs alone.
+    let side = (row_sets / unit_count).sqrt();
+    let strata =
+        if fraction >= 1.0 { vec![stratum] } else { cold_and_warm(stratum, (building_share * side).min(1.0)).into() };
+    WorkSample { strata, model_error: 0.0 }
+}
+
+/// About `wanted` row sets, which may be far less than one.
+fn parts_of_units(size: Size, wanted: f64, building_share: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+    let sets = class_sizes(size).sum::<u64>();
     let draws = (wanted.round() as u64).clamp(1, sets);
     let mut strata: Vec<Stratum<Piece>> = Vec::new();
     for draw in 0..draws {
@@ -49,14 +57,6 @@ pub fn draw(size: Size, units: &Numbering, fraction: f64, memory: u64, rng: &mut
         }
     }
     strata.into_iter().flat_map(|stratum| cold_and_warm(stratum, building_share)).collect()
-}
-
-/// Takes one unit at random from each run of consecutive ones.
-fn whole_units(units: &Numbering, fraction: f64, rng: &mut Rng) -> Stratum<Piece> {
-    let run = (fraction.recip().round() as u32).max(1);
-    let drawn = (0..units.count()).step_by(run as usize).map(|first| first + rng.u32(..run));
-    let pieces = drawn.filter(|&unit| unit < units.count()).map(|unit| units.piece(unit)).collect();
-    Stratum { pieces, scale: run.into() }
 }
 
 /// How many sets of rows each class has, counting every member of an orbit.

@@ -25,7 +25,7 @@ use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
 use crate::seam::settings::Settings;
-use crate::seam::{BoxedEngine, Method, Stratum, Workload};
+use crate::seam::{BoxedEngine, Method, WorkSample, Workload};
 
 /// The reference solves boards up to this size whole in seconds.
 const LARGEST_VERIFIED_WHOLE: u32 = 16;
@@ -41,7 +41,6 @@ impl Method for Necklaces {
 
     const ABILITIES: &[Ability] = &[];
     const FASTEST_FROM: u32 = 16;
-    const SAMPLING_ERROR: f64 = super::bulk::SAMPLING_ERROR;
 
     fn new(size: Size) -> Self {
         assert!(size.get().is_multiple_of(2), "an odd board is refused before its method is made");
@@ -61,7 +60,7 @@ impl Method for Necklaces {
     }
 
     fn cost(&self, unit: u32) -> f64 {
-        self.units.costs()[unit as usize]
+        self.units.costs().of(unit)
     }
 
     fn probe(&self, unit: u32, rng: &mut Rng) -> Option<Piece> {
@@ -89,7 +88,7 @@ impl Method for Necklaces {
         Piece::parse(self.size(), text)
     }
 
-    fn sample(&self, fraction: f64, _memory: u64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+    fn sample(&self, fraction: f64, _memory: u64, rng: &mut Rng) -> WorkSample<Piece> {
         sample::draw(&self.units, fraction, rng)
     }
 

@@ -1,7 +1,7 @@
 //! Random samples of a board's work, for estimates.
 //!
-//! Units are drawn in proportion to their cost. A large sample is whole units, which run as they do in a real
-//! count. A small one is a part of one unit, run in a way that leaves out what only a part has to pay for.
+//! A large sample is whole units, which run as they do in a real count. A small one is a part of one unit, run in a way
+//! that leaves out what only a part has to pay for.
 
 use std::collections::BTreeMap;
 
@@ -10,48 +10,25 @@ use fastrand::Rng;
 use super::bracelets::nth_part;
 use super::piece::Piece;
 use super::units::Numbering;
+use crate::methods::bulk::ERROR_OF_PARTS;
 use crate::methods::bulk::lines::{Parity, unpack};
-use crate::seam::Stratum;
+use crate::seam::{Stratum, WorkSample};
 
-/// A part is run more than twice, so from this share of an average unit on, whole ones are no slower.
+/// A part is run more than twice, so from this share of a usual unit on, whole ones are no slower.
 const LARGEST_PART: f64 = 0.4;
 /// A part grows by turns up to this many, and then by necklaces, which threads can share out.
 const TURNS_BEFORE_NECKLACES: u32 = 4;
 
-pub fn draw(units: &Numbering, fraction: f64, rng: &mut Rng) -> Vec<Stratum<Piece>> {
+pub fn draw(units: &Numbering, fraction: f64, rng: &mut Rng) -> WorkSample<Piece> {
     let costs = units.costs();
-    let total: f64 = costs.iter().sum();
-    // That of the unit in which a random moment of the count falls.
-    let usual_cost = costs.iter().map(|cost| cost * cost).sum::<f64>() / total;
-    if fraction >= 1.0 || fraction * total >= LARGEST_PART * usual_cost {
-        let drawn = (fraction * total / usual_cost).max(1.0);
-        let chance = |cost: f64| if fraction >= 1.0 { 1.0 } else { drawn * cost / total };
-        return whole_units(units, costs.iter().copied().map(chance), rng);
+    if fraction >= LARGEST_PART * costs.usual_share() {
+        return WorkSample { strata: vec![costs.draw(fraction, |unit| units.piece(unit), rng)], model_error: 0.0 };
     }
-    let mut moment = rng.f64() * total;
-    let unit = costs.iter().position(|cost| {
-        moment -= cost;
-        moment < 0.0
-    });
-    let unit = unit.unwrap_or(costs.len() - 1);
-    let strata = part(&units.piece(unit as u32), fraction * total / costs[unit], rng);
-    strata.into_iter().map(|stratum| Stratum { scale: stratum.scale * total / costs[unit], ..stratum }).collect()
-}
-
-/// Lays the chances end to end, and takes the units that a comb with a tooth at every whole number hits.
-fn whole_units(units: &Numbering, chances: impl Iterator<Item = f64>, rng: &mut Rng) -> Vec<Stratum<Piece>> {
-    let mut by_halvings: BTreeMap<i32, Vec<Piece>> = BTreeMap::new();
-    let mut to_next_tooth = rng.f64();
-    for (unit, chance) in (0..).zip(chances) {
-        // Chances are rounded up to powers of two, so that many units share a scale and run together.
-        let halvings = (-chance.log2()).max(0.0) as i32;
-        to_next_tooth -= 0.5f64.powi(halvings);
-        if to_next_tooth < 0.0 {
-            to_next_tooth += 1.0;
-            by_halvings.entry(halvings).or_default().push(units.piece(unit));
-        }
-    }
-    by_halvings.into_iter().map(|(halvings, pieces)| Stratum { pieces, scale: 2f64.powi(halvings) }).collect()
+    let unit = costs.draw_one(rng);
+    let unit_scale = costs.total() / costs.of(unit);
+    let mut strata = part(&units.piece(unit), fraction * unit_scale, rng);
+    strata.iter_mut().for_each(|stratum| stratum.scale *= unit_scale);
+    WorkSample { strata, model_error: ERROR_OF_PARTS }
 }
 
 /// Strata that stand for a whole unit, and hold about `share` of it.

@@ -9,6 +9,7 @@ use super::bracelets::{Band, Bracelets, nth_part};
 use super::piece::{Piece, Rows};
 use super::tile::Tile;
 use crate::board::Size;
+use crate::seam::UnitCosts;
 
 /// The most bracelets in a unit's band. More would lose more work when a run is interrupted, and fewer would give
 /// over a million units at N = 32.
@@ -22,7 +23,7 @@ const TILES_TRIED: usize = 32;
 pub struct Numbering {
     size: Size,
     units: Vec<Unit>,
-    costs: OnceLock<Vec<f64>>,
+    costs: OnceLock<UnitCosts>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +69,7 @@ impl Numbering {
     }
 
     /// Roughly the running time of each unit, in no particular measure.
-    pub fn costs(&self) -> &[f64] {
+    pub fn costs(&self) -> &UnitCosts {
         self.costs.get_or_init(|| {
             let table_costs: Vec<f64> = (0..=self.size.get() / 4).map(|class| table_cost(self.size, class)).collect();
             let cost = |unit| {

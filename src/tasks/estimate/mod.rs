@@ -10,6 +10,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 pub use self::interval::Interval;
+use self::rounds::Rounds;
 use super::Target;
 use crate::board::Size;
 use crate::error::Result;
@@ -71,13 +72,30 @@ impl Estimator {
     /// The same for a caller that must not block on a GPU.
     pub async fn run_async(&self, target: &Target, settings: &Settings) -> Result<Estimate> {
         let (size, rng) = (Size::new(self.n)?, &mut Rng::with_seed(self.seed));
+        let (seconds, rounds) = self.time(target, settings, self.duration.mul_f64(0.9), &mut rng.fork()).await?;
+        let paths = (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64;
+        Ok(Estimate { seconds, total: paths::estimate_total(size, paths.max(LEAST_PATHS), rng), rounds })
+    }
+
+    /// Only the wall time of a count, which then gets all of the duration.
+    pub async fn seconds_async(&self, target: &Target, settings: &Settings) -> Result<Interval> {
+        Ok(self.time(target, settings, self.duration, &mut Rng::with_seed(self.seed)).await?.0)
+    }
+
+    /// The seconds, and how many rounds they come from.
+    async fn time(
+        &self,
+        target: &Target,
+        settings: &Settings,
+        duration: Duration,
+        rng: &mut Rng,
+    ) -> Result<(Interval, usize)> {
+        let size = Size::new(self.n)?;
         self.method.require(self.n, &[])?;
-        let (settings, paths) = (&settings.fitted(size, 1)?, (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64);
-        let duration = self.duration.mul_f64(0.9);
-        let rounds = with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, &mut rng.fork()).await)?;
-        let total = paths::estimate_total(size, paths.max(LEAST_PATHS), rng);
-        let shared_error = DRIFT.hypot(with_method!(self.method, M => M::SAMPLING_ERROR));
-        Ok(Estimate { seconds: Interval::of(&rounds, shared_error), total, rounds: rounds.len() })
+        let settings = &settings.fitted(size, 1)?;
+        let Rounds { seconds, model_error } =
+            with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, rng).await)?;
+        Ok((Interval::of(&seconds, DRIFT.hypot(model_error)), seconds.len()))
     }
 }
 

@@ -8,6 +8,7 @@ use web_time::Instant;
 use super::full_rate::work_per_second;
 use crate::error::Result;
 use crate::methods::Engines;
+use crate::seam::UnitCosts;
 use crate::seam::list_feed::solve_awaiting;
 use crate::seam::settings::Settings;
 use crate::tasks::Target;
@@ -22,13 +23,20 @@ const MOST_ROUNDS: usize = 64;
 /// Microseconds of work even at N = 32.
 const FIRST_FRACTION: f64 = 1e-20;
 
+pub struct Rounds {
+    /// What each round makes of the whole count.
+    pub seconds: Vec<f64>,
+    /// That of their samples.
+    pub model_error: f64,
+}
+
 pub async fn time<M: Engines>(
     method: &M,
     target: &Target,
     settings: &Settings,
     duration: Duration,
     rng: &mut Rng,
-) -> Result<Vec<f64>> {
+) -> Result<Rounds> {
     if target.adapter().is_some() && !M::COUNTS_STEPS {
         of_real_units(method, target, settings, duration, rng).await
     } else {
@@ -51,20 +59,14 @@ async fn of_real_units<M: Engines>(
     settings: &Settings,
     duration: Duration,
     rng: &mut Rng,
-) -> Result<Vec<f64>> {
+) -> Result<Rounds> {
     let mut engine = target.engine(method, settings).await?;
-    let mut whole = 0.0;
-    let cost_up_to = |unit| {
-        whole += method.cost(unit);
-        whole
+    let costs = UnitCosts::from_iter((0..method.unit_count()).map(|unit| method.cost(unit)));
+    let round = async || {
+        let first = costs.draw_one(rng);
+        Ok(costs.total() / work_per_second(method, engine.as_mut(), first, duration / WANTED_FULL_ROUNDS).await?)
     };
-    let ends: Vec<f64> = (0..method.unit_count()).map(cost_up_to).collect();
-    repeat(Instant::now(), duration, async || {
-        let point = whole * rng.f64();
-        let first = ends.partition_point(|&end| end <= point) as u32;
-        Ok(whole / work_per_second(method, engine.as_mut(), first, duration / WANTED_FULL_ROUNDS).await?)
-    })
-    .await
+    Ok(Rounds { seconds: repeat(Instant::now(), duration, round).await?, model_error: 0.0 })
 }
 
 /// Each round runs a random sample of the work, and scales its time up.
@@ -74,7 +76,7 @@ async fn of_samples<M: Engines>(
     settings: &Settings,
     duration: Duration,
     rng: &mut Rng,
-) -> Result<Vec<f64>> {
+) -> Result<Rounds> {
     let mut engine = target.engine(method, settings).await?;
     let started = Instant::now();
     // A GPU's lanes are slow and many, so a sample's time on it is mostly that of its longest item.
@@ -82,6 +84,7 @@ async fn of_samples<M: Engines>(
         Some(_) => Some(work_per_second(method, engine.as_mut(), 0, duration / 4).await?),
         None => None,
     };
+    let mut model_error = 0.0;
     // The sample's own seconds, and the board's.
     let mut round = async |fraction: f64| -> Result<(f64, f64)> {
         // On a board this small, filling the engine's caches is much of a real run.
@@ -89,9 +92,9 @@ async fn of_samples<M: Engines>(
             engine = target.engine(method, settings).await?;
         }
         let (mut own, mut scaled) = (0.0, 0.0);
-        for stratum in
-            method.sample(fraction, settings.memory, rng).into_iter().filter(|stratum| !stratum.pieces.is_empty())
-        {
+        let sample = method.sample(fraction, settings.memory, rng);
+        model_error = sample.model_error;
+        for stratum in sample.strata.into_iter().filter(|stratum| !stratum.pieces.is_empty()) {
             let began = Instant::now();
             let (_, steps) = solve_awaiting(engine.as_mut(), &stratum.pieces, &|| false).await?;
             let seconds = step_rate.map_or(began.elapsed().as_secs_f64(), |rate| steps as f64 / rate);
@@ -109,5 +112,6 @@ async fn of_samples<M: Engines>(
         fraction = (fraction * (wanted / took.max(f64::MIN_POSITIVE)).clamp(0.5, 4.0)).min(1.0);
         long_rounds = if took > wanted / 4.0 { long_rounds + 1 } else { 0 };
     }
-    repeat(started, duration, async || Ok(round(fraction).await?.1)).await
+    let seconds = repeat(started, duration, async || Ok(round(fraction).await?.1)).await?;
+    Ok(Rounds { seconds, model_error })
 }

@@ -87,7 +87,7 @@ pub async fn count(n: u32, request: &str, on_progress: &Function) -> Answer {
 pub async fn forecast(n: u32, request: &str) -> Answer<f64> {
     let request: Request = from_json(request);
     let estimator = Estimator::new(n, request.method).duration(FORECAST_TIME);
-    Ok(estimator.run_async(&request.target().await?, &settings()).await?.seconds.mean)
+    Ok(estimator.seconds_async(&request.target().await?, &settings()).await?.mean)
 }
 
 #[wasm_bindgen]

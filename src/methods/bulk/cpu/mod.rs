@@ -11,7 +11,6 @@ mod engine;
 mod family;
 mod join;
 mod panel;
-
 mod queue;
 mod recount;
 mod sieve;

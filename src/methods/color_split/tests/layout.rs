@@ -112,7 +112,7 @@ fn samples_of_every_kind_are_unbiased() {
         let method = method(n);
         for (fraction, rounds) in [(1e-20, 20_000), (2e-3, 10_000), (0.05, 1_000), (0.55, 100)] {
             let mut estimate = || -> f64 {
-                let strata = method.sample(fraction, 1 << 30, &mut rng);
+                let strata = method.sample(fraction, 1 << 30, &mut rng).strata;
                 strata
                     .iter()
                     .map(|stratum| stratum.scale * stratum.pieces.iter().map(reference).sum::<u128>() as f64)

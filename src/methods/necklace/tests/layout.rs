@@ -94,8 +94,9 @@ fn samples_of_every_kind_are_unbiased() {
         let scaled = |stratum: &crate::seam::Stratum<Piece>| {
             stratum.scale * stratum.pieces.iter().map(reference).sum::<u128>() as f64
         };
-        let sum: f64 =
-            (0..rounds).map(|_| method.sample(fraction, 1 << 30, &mut rng).iter().map(scaled).sum::<f64>()).sum();
+        let sum: f64 = (0..rounds)
+            .map(|_| method.sample(fraction, 1 << 30, &mut rng).strata.iter().map(scaled).sum::<f64>())
+            .sum();
         let ratio = sum / f64::from(rounds) / TOTALS[n as usize / 2 - 1].1 as f64;
         assert!((ratio - 1.0).abs() < 0.08, "N = {n}, fraction {fraction}: {ratio}");
     }
