@@ -108,7 +108,7 @@ impl<T> Dispatcher<T> {
             in_flight: VecDeque::new(),
             submitted: 0,
             last_done: Instant::now(),
-            waiter: Waiter::new(gpu.settings.runtime)?,
+            waiter: Waiter::new(gpu.settings.runtime),
             gpu: gpu.clone(),
         })
     }

@@ -4,7 +4,8 @@
 //! every submission through a [`Dispatcher`], inside [`Retries::run`]. A [`Crew`] of producers prepares its batches,
 //! and [`Lanes`] finds how many lanes fill the card.
 //!
-//! Whatever waits here is awaited. Threads appear only in `producers.rs` and `waiter.rs`, and an event loop needs none.
+//! Whatever waits here is awaited. Threads appear only in `producers.rs`, `timer.rs` and `waiter.rs`. An event loop
+//! needs none, and each of the three does without when none can be started.
 
 mod adapter;
 mod context;
@@ -20,6 +21,7 @@ mod receipt;
 mod retry;
 #[cfg(test)]
 pub(crate) mod testing;
+mod timer;
 mod waiter;
 
 pub use adapter::{Adapter, AdapterKind, Backend, adapters, find_adapters};

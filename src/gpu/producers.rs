@@ -9,8 +9,8 @@ use std::time::Duration;
 use std::{future, panic, thread};
 
 use futures_lite::FutureExt;
-use futures_timer::Delay;
 
+use super::timer::pause;
 use super::{Failure, Gpu};
 use crate::seam::settings::Runtime;
 
@@ -57,7 +57,7 @@ impl<P: Producer> Batches<'_, P> {
                 Err(flume::TryRecvError::Empty) if patience.is_zero() => Supply::NotYet,
                 Err(flume::TryRecvError::Empty) => {
                     let give_up = async {
-                        Delay::new(patience).await;
+                        pause(patience).await;
                         Supply::NotYet
                     };
                     async { supply(batches.recv_async().await.ok()) }.or(give_up).await

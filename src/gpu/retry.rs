@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use futures_timer::Delay;
 use web_time::Instant;
 
 use super::Gpu;
+use super::timer::pause;
 use crate::error::{Breakdown, Error, Result};
 use crate::seam::{Feed, Job, JobId};
 
@@ -54,7 +54,7 @@ impl Retries {
                 Err(Failure::StartOver) => {}
                 Err(Failure::LostWork) => self.allow_another(gpu)?,
             }
-            Delay::new(PAUSE).await;
+            pause(PAUSE).await;
             *replay.again.lock().unwrap() = replay.open.lock().unwrap().clone();
         }
     }

@@ -9,7 +9,6 @@ use std::time::Duration;
 use super::Gpu;
 use crate::error::Result;
 use crate::seam::settings::Runtime;
-use crate::seam::workers::no_thread;
 
 /// A submission aims at 30 ms, so one that takes this long has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -33,25 +32,41 @@ impl Request {
     }
 }
 
-/// Its thread, if it has one, ends when it is dropped.
-pub struct Waiter(Option<flume::Sender<Request>>);
+/// Who does the waiting.
+pub enum Waiter {
+    EventLoop,
+    /// It ends when this is dropped.
+    Thread(Requests),
+    /// No thread could be started, so the engine blocks.
+    Engine,
+}
+
+pub struct Requests(flume::Sender<Request>);
 
 impl Waiter {
-    pub fn new(runtime: Runtime) -> Result<Self> {
+    pub fn new(runtime: Runtime) -> Self {
         if runtime == Runtime::EventLoop {
-            return Ok(Self(None));
+            return Self::EventLoop;
         }
         let (sender, requests) = flume::unbounded();
-        thread::Builder::new().spawn(move || requests.into_iter().for_each(Request::serve)).map_err(no_thread)?;
-        Ok(Self(Some(sender)))
+        let thread = thread::Builder::new().spawn(move || requests.into_iter().for_each(Request::serve));
+        thread.map_or(Self::Engine, |_| Self::Thread(Requests(sender)))
     }
 
     /// Sees to it that the callbacks of a submission run.
     pub async fn see_through(&self, gpu: &Gpu, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let Some(requests) = &self.0 else { return Ok(()) };
         let (reply, outcome) = flume::bounded(1);
-        // A request that cannot be sent drops its `reply`, which shows below.
-        let _ = requests.send(Request { gpu: gpu.clone(), submission, reply });
+        let request = Request { gpu: gpu.clone(), submission, reply };
+        match self {
+            Self::EventLoop => return Ok(()),
+            // A request that cannot be sent drops its `reply`, which shows below.
+            Self::Thread(requests) => drop(requests.0.send(request)),
+            Self::Engine => {
+                // Saving and stopping share this thread, and need their turn.
+                futures_lite::future::yield_now().await;
+                request.serve();
+            }
+        }
         outcome.recv_async().await.unwrap_or_else(|_| Err(gpu.fail("the thread that waits for it has ended")))
     }
 }

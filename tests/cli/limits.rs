@@ -15,12 +15,21 @@ fn a_count_that_can_start_no_thread_works_saves_and_stops() {
         let count = format!("count 14 --method {method} --device cpu,reference --threads 4 --format json");
         assert_published(&expect(threadless(&count), "", 0).object());
     }
+    for method in ALL_METHODS.iter().filter(|_| !skips_gpu()) {
+        let mut count = threadless(&format!("count 12 --method {method} --device gpu --step-budget 16 --format json"));
+        // The pause before a retry must do without a thread too.
+        count.env("NQUEENS_FAULT", "stale@1");
+        assert_published(&expect(count, "", 0).object());
+    }
     expect(threadless("bench --device cpu --seconds 0.1"), "", 0);
 
-    let mut child = start(scratch, threadless("count 21 --device cpu --checkpoint run"), "run");
-    signal(&child, "TERM");
-    assert_eq!(child.wait().unwrap().code(), Some(143));
-    assert!(units_done(scratch, "run") > 0);
+    for device in devices() {
+        let mut child =
+            start(scratch, threadless(&format!("count 20 --device {device} --checkpoint {device}")), device);
+        signal(&child, "TERM");
+        assert_eq!(child.wait().unwrap().code(), Some(143));
+        assert!(units_done(scratch, device) > 0);
+    }
 }
 
 #[test]
