@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::evidence;
 use super::output::{duration, percent};
+use super::summary::result_keys;
 
 pub fn describe(campaign: &Campaign, files: usize) -> String {
     let Campaign { summary, running, remaining, .. } = campaign;
@@ -39,13 +40,12 @@ pub fn object(campaign: &Campaign) -> Value {
         "progress": summary.fraction,
         "seconds_left": remaining.map(|time| time.as_secs_f64()),
         "work_seconds_left": summary.remaining.map(|time| time.as_secs_f64()),
-        "probes": summary.probes,
         "units_confirmed": summary.units_confirmed,
     });
     for (state, shards) in states(campaign) {
         object[format!("shards_{state}")] = shards.iter().map(Shard::to_string).collect();
     }
-    object
+    evidence::joined(result_keys(summary), object)
 }
 
 fn states(campaign: &Campaign) -> [(&str, &[Shard]); 4] {

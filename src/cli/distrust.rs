@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     for file in &files {
         let has_unknown = || file.credits().contributions.iter().any(|contribution| contribution.worker.is_none());
         if file.workers().any(is_meant) || has_unknown() {
-            match file.distrust(is_meant) {
+            match file.distrust(is_meant, output::note) {
                 Ok(count) => lines += &format!("{}: results marked as suspect: {count}\n", file.path().display()),
                 Err(error) => verdict = verdict.or(super::report(&error)),
             }

@@ -82,6 +82,25 @@ const CSV_KEYS: [&str; 12] = [
     "chunks_confirmed",
 ];
 
+/// The JSON keys that every result has.
+pub fn result_keys(summary: &Summary) -> Value {
+    let text = |count: Option<u128>| count.map(|count| count.to_string());
+    json!({
+        "n": summary.plan.n(),
+        "method": summary.plan.method(),
+        "complete": summary.total.is_some(),
+        "total": text(summary.total),
+        "unique": text(summary.unique),
+        "subtotal": summary.subtotal.to_string(),
+        "published": summary.published,
+        "seconds": summary.elapsed.as_micros() as f64 / 1e6,
+        "half_turn": text(summary.half_turn),
+        "quarter_turn": text(summary.quarter_turn),
+        "probes": summary.probes,
+        "chunks_confirmed": summary.chunks_confirmed,
+    })
+}
+
 /// Prints summaries one after another, so its columns are sized by the largest board to come.
 pub struct Printer<'o> {
     options: &'o SummaryOptions,
@@ -119,21 +138,7 @@ impl<'o> Printer<'o> {
     }
 
     fn object(&self, summary: &Summary) -> Value {
-        let text = |count: Option<u128>| count.map(|count| count.to_string());
-        let mut object = json!({
-            "n": summary.plan.n(),
-            "method": summary.plan.method(),
-            "complete": summary.total.is_some(),
-            "total": text(summary.total),
-            "unique": text(summary.unique),
-            "subtotal": summary.subtotal.to_string(),
-            "published": summary.published,
-            "seconds": summary.elapsed.as_micros() as f64 / 1e6,
-            "half_turn": text(summary.half_turn),
-            "quarter_turn": text(summary.quarter_turn),
-            "probes": summary.probes,
-            "chunks_confirmed": summary.chunks_confirmed,
-        });
+        let mut object = result_keys(summary);
         if self.options.by_chunk {
             let chunk = |(chunk, sum): (&u32, &u128)| json!({ "chunk": chunk, "sum": sum.to_string() });
             object["chunks"] = summary.chunk_sums.iter().map(chunk).collect();

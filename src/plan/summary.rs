@@ -66,9 +66,13 @@ impl Summary {
     pub(crate) fn new(plan: &Plan, units: &Units, ledger: &Ledger, elapsed: Duration) -> Result<Self> {
         let (mut subtotal, mut half_turn, mut quarter_turn) = (0, 0, 0);
         let (mut units_done, mut units_wanted, mut cost_done, mut cost_wanted) = (0, 0, 0.0, 0.0);
+        let mut cost_withdrawn = 0.0;
         for unit in units.wanted(plan) {
             units_wanted += 1;
             cost_wanted += units.cost(unit);
+            if ledger.was_withdrawn(unit) {
+                cost_withdrawn += units.cost(unit);
+            }
             let Some(entry) = ledger.get(unit) else { continue };
             units_done += 1;
             cost_done += units.cost(unit);
@@ -81,7 +85,9 @@ impl Summary {
         let is_finished = units_done == units_wanted;
         let total = (plan.is_whole() && is_finished).then_some(subtotal);
         let fraction = if cost_wanted > 0.0 { cost_done / cost_wanted } else { f64::from(is_finished) };
-        let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 / fraction - 1.0).max(0.0));
+        // The clock also ran for the results that were withdrawn.
+        let worked = fraction + cost_withdrawn / cost_wanted.max(f64::MIN_POSITIVE);
+        let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - fraction).max(0.0) / worked);
         let mut summary = Self {
             plan: plan.clone(),
             total,
@@ -91,7 +97,7 @@ impl Summary {
             subtotal,
             published: Published::None,
             elapsed,
-            remaining: remaining.ok().filter(|_| units.is_pace_known(fraction)),
+            remaining: remaining.ok().filter(|_| units.is_pace_known(worked)),
             units_done,
             units_wanted,
             fraction,

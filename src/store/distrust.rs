@@ -1,6 +1,6 @@
 //! Withdraws all results of a worker by hand.
 
-use super::{Checkpoint, Worker, Writer};
+use super::{Checkpoint, Note, Worker, Writer};
 use crate::error::Result;
 
 impl Checkpoint {
@@ -11,9 +11,9 @@ impl Checkpoint {
 
     /// Withdraws, in the file, every result of the chosen workers, and returns how many those are. Results
     /// whose worker's description is damaged may be theirs, and go too. It fails if a run is writing to the file.
-    pub fn distrust(&self, is_chosen: impl Fn(&Worker) -> bool) -> Result<usize> {
+    pub fn distrust(&self, is_chosen: impl Fn(&Worker) -> bool, on_note: impl FnMut(Note)) -> Result<usize> {
         let mut writer = Writer::reopen(self)?;
         let count = writer.withdraw(|_, worker| worker.is_none_or(&is_chosen));
-        writer.save(true).map(|()| count)
+        writer.close(on_note).map(|()| count)
     }
 }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
-use super::doubts::Doubts;
+use super::doubts::{Doubts, Input};
 use super::format::Record;
 use super::{Author, Worker};
 use crate::plan::{Entry, Ledger, Summary};
@@ -91,7 +91,7 @@ impl Journal {
 
     /// Fails with two results for one unit that differ.
     pub fn ledger(&self) -> Result<Ledger, [Entry; 2]> {
-        let mut ledger = Ledger::default();
+        let mut ledger = Ledger::after_withdrawing(self.withdrawn().map(|entry| entry.unit));
         for entry in self.entries() {
             ledger.add(entry).map_err(|earlier| [earlier, entry])?;
         }
@@ -103,6 +103,17 @@ impl Journal {
         let mut suspects: BTreeSet<u32> = self.withdrawn().map(|entry| entry.unit).collect();
         self.entries().for_each(|entry| _ = suspects.remove(&entry.unit));
         suspects
+    }
+
+    /// The authors whose results are all withdrawn.
+    pub fn doubted_authors(&self) -> impl Iterator<Item = &Author> {
+        self.doubted_numbers().into_iter().filter_map(|number| self.authors.get(&number))
+    }
+
+    pub(super) fn doubted_numbers(&self) -> BTreeSet<u32> {
+        let mut doubted: BTreeSet<u32> = self.withdrawn().map(|entry| entry.author).collect();
+        self.entries().for_each(|entry| _ = doubted.remove(&entry.author));
+        doubted
     }
 
     pub fn with_evidence(&self, mut summary: Summary) -> Summary {
@@ -186,23 +197,22 @@ impl Journal {
     /// Adds all that `others` know and this one does not, but for their clocks. A result that any of them
     /// has withdrawn is withdrawn here too, so an old copy cannot bring it back. Returns the places of those.
     pub fn absorb(&mut self, others: &[&Self]) -> Vec<usize> {
-        let mut held: HashSet<Entry> = self.entries().chain(self.withdrawn()).collect();
-        let mut doubts = Doubts::default();
-        doubts.gather(self, |entry| entry);
-        for other in others {
-            let numbers: BTreeMap<u32, u32> =
-                other.authors.iter().map(|(&theirs, author)| (theirs, self.enroll(Some(author)))).collect();
-            let unknown = self.enroll(None);
-            let renumber =
-                |entry: Entry| Entry { author: numbers.get(&entry.author).copied().unwrap_or(unknown), ..entry };
-            doubts.gather(other, renumber);
-            for entry in other.entries().chain(other.withdrawn()).map(renumber).filter(|&entry| held.insert(entry)) {
-                self.push(Record::Unit(entry));
-            }
-            for (number, &passed) in &other.probes {
-                other.authors.get(number).into_iter().for_each(|author| self.set_probes(author, passed));
+        let others: Vec<Input> = others.iter().map(|other| self.admit(other)).collect();
+        let own = Input { journal: self, numbers: BTreeMap::new(), unknown: None };
+        let doubts = Doubts::among(&others.iter().chain([&own]).collect::<Vec<_>>());
+        let mut held: HashSet<Entry> = own.results().collect();
+        for other in &others {
+            other.results().filter(|&entry| held.insert(entry)).for_each(|entry| self.push(Record::Unit(entry)));
+            for (number, &passed) in &other.journal.probes {
+                other.journal.authors.get(number).into_iter().for_each(|author| self.set_probes(author, passed));
             }
         }
-        self.withdraw(|entry, worker| doubts.cover(entry, worker.is_some()))
+        self.withdraw(|entry, _| doubts.cover(entry))
+    }
+
+    /// Enrolls the authors of `other`.
+    pub(super) fn admit<'j>(&mut self, other: &'j Self) -> Input<'j> {
+        let numbers = other.authors.iter().map(|(&theirs, author)| (theirs, self.enroll(Some(author)))).collect();
+        Input { journal: other, numbers, unknown: Some(self.enroll(None)) }
     }
 }

@@ -1,5 +1,6 @@
 //! Combines checkpoints of one board. It searches nothing itself.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::Path;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use super::format::Header;
 use super::{Checkpoint, Credits, Journal, Worker, file};
 use crate::error::{Discrepancy, Error, Result};
-use crate::plan::{Plan, Shard, Summary};
+use crate::plan::{Plan, Shard, Summary, Units};
 
 /// Checkpoints of one board and method, taken together.
 #[derive(Debug)]
@@ -40,7 +41,8 @@ impl Merged {
 
         let mut journal = Journal::default();
         journal.absorb(&files.iter().map(|file| &file.journal).collect::<Vec<_>>());
-        journal.set_elapsed(total_time(files));
+        let elapsed = total_time(files, units, &mut journal);
+        journal.set_elapsed(elapsed);
         let ledger = journal.ledger().map_err(|[entry, _]| conflict(entry.unit, files))?;
         let summary = journal.with_evidence(Summary::new(&plan, units, &ledger, journal.elapsed())?);
         let shards_to_run = cheapest_shards(&ledger.missing(&plan, units), files);
@@ -65,11 +67,28 @@ impl Merged {
     }
 }
 
-/// A file that adds no unit, such as one given twice, adds no time.
-fn total_time(files: &[Checkpoint]) -> Duration {
-    let mut seen = HashSet::new();
-    let adds_work = |file: &&Checkpoint| file.journal.entries().filter(|entry| seen.insert(entry.unit)).count() > 0;
-    files.iter().filter(adds_work).fold(Duration::ZERO, |sum, file| sum.saturating_add(file.journal.elapsed()))
+/// The files' clocks, with the work that they share counted once. A file that adds no unit adds no time,
+/// unless its results were withdrawn: the pace allows for those.
+fn total_time(files: &[Checkpoint], units: &Units, joined: &mut Journal) -> Duration {
+    let mut journals: Vec<&Journal> = files.iter().map(|file| &file.journal).collect();
+    // Of two stages of one run, the later holds all the time.
+    journals.sort_by_key(|journal| Reverse(journal.elapsed()));
+    let (mut seen_units, mut seen_results, mut total) = (HashSet::new(), HashSet::new(), Duration::ZERO);
+    for journal in journals {
+        let (mut cost, mut cost_copied) = (f64::MIN_POSITIVE, 0.0);
+        for result in joined.admit(journal).results() {
+            cost += units.cost(result.unit);
+            if !seen_results.insert((result.unit, result.author)) {
+                cost_copied += units.cost(result.unit);
+            }
+        }
+        let new_units = journal.entries().filter(|entry| seen_units.insert(entry.unit)).count();
+        if new_units > 0 || journal.withdrawn().next().is_some() {
+            let copied = Duration::try_from_secs_f64(journal.elapsed().as_secs_f64() * (cost_copied / cost));
+            total = total.saturating_add(journal.elapsed().saturating_sub(copied.unwrap_or(Duration::MAX)));
+        }
+    }
+    total
 }
 
 fn conflict(unit: u32, files: &[Checkpoint]) -> Error {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Worker;
 use crate::error::Error;
+use crate::plan::NumberList;
 
 /// Something that a user should know, and that does not stop the work. Its text is a sentence for them.
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub enum Note {
     DeviceLeft(Error),
     /// An auditor computed this many of the sampled units itself, which proves less.
     SelfAudit(Box<Worker>, usize),
+    /// An audit disagrees with its checkpoint on these units, and a third computation of them begins.
+    Disputed(Vec<u32>),
 }
 
 impl fmt::Display for Note {
@@ -57,6 +60,10 @@ impl fmt::Display for Note {
             }
             Self::DeviceLeft(cause) => write!(f, "{cause}; the other devices take over its units"),
             Self::SelfAudit(auditor, count) => write!(f, "{auditor} computed {count} of these units itself"),
+            Self::Disputed(units) => {
+                let units: NumberList = units.iter().copied().collect();
+                write!(f, "the audit disagrees on units {units}; a third computation settles who is wrong")
+            }
         }
     }
 }

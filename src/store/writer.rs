@@ -86,6 +86,13 @@ impl Writer {
         self.save(true).map_or_else(Note::NotWithdrawn, |()| Note::Withdrawn(self.checkpoint.path().to_owned(), count))
     }
 
+    /// Saves for the last time, and passes on the notes.
+    pub fn close(mut self, on_note: impl FnMut(Note)) -> Result<()> {
+        let saved = self.save(true);
+        self.notes.into_iter().for_each(on_note);
+        saved
+    }
+
     /// Writes what is new. `syncs` also waits until it is on the disk.
     pub fn save(&mut self, syncs: bool) -> Result<()> {
         let is_ours = self.file.metadata().is_ok_and(|metadata| metadata.len() == self.length);

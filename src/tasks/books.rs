@@ -7,7 +7,7 @@ use super::scheduler::Bookkeeper;
 use super::{Event, Target};
 use crate::error::{Error, Result};
 use crate::plan::{Entry, Ledger, Plan, Summary, Units};
-use crate::store::{Author, Worker, Writer};
+use crate::store::{Author, Note, Worker, Writer};
 
 pub struct Books<'a> {
     pub ledger: Ledger,
@@ -50,7 +50,12 @@ impl<'a> Books<'a> {
             self.authors.iter().zip(&self.probes).for_each(|(author, &passed)| journal.set_probes(author, passed));
         }
         let saved = writer.save(is_last);
+        let was_rewritten = writer.notes.iter().any(|note| matches!(note, Note::Rewritten(_)));
         writer.notes.drain(..).for_each(|note| (self.observe)(Event::Note(note)));
+        // Its later results would stand beside the withdrawn ones, as if it were trusted again.
+        if was_rewritten && writer.journal().doubted_authors().any(|author| self.authors.contains(author)) {
+            return Err(Error::Miscount("this run is distrusted in the file that replaced its checkpoint".into()));
+        }
         saved
     }
 

@@ -9,7 +9,8 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::books::Books;
-use super::{Auditor, Counter, Device, Target};
+use super::scheduler::Bookkeeper;
+use super::{Auditor, Cancel, Counter, Device, Event, Target};
 use crate::error::{Ability, Error, Result};
 use crate::methods::MethodKind;
 use crate::plan::{Entry, Plan, Summary, Units};
@@ -125,7 +126,7 @@ static EVENTFUL: LazyLock<Vec<u8>> = LazyLock::new(|| {
         writer.journal().set_elapsed(Duration::from_secs(3600));
         writer.save(true).unwrap();
         drop(writer);
-        assert_eq!(Checkpoint::read(path).unwrap().distrust(|worker| *worker == liar.worker).unwrap(), 5);
+        assert_eq!(Checkpoint::read(path).unwrap().distrust(|worker| *worker == liar.worker, drop).unwrap(), 5);
         assert!(count(path, plan.method).unwrap().elapsed > Duration::from_secs(3600));
         let checkpoint = Checkpoint::read(path).unwrap();
         Auditor::new(&checkpoint).sample(7, 0).run(&Target::Cpu, &Default::default(), |_| {}).unwrap();
@@ -160,18 +161,111 @@ proptest! {
     }
 }
 
+/// Two files of one count. Its first run's results are right, so only their author tells them from their replacements.
+struct Stages {
+    /// All that the first run wrote.
+    live: Vec<u8>,
+    /// An earlier snapshot of that, in which the run was distrusted, and which another run then finished.
+    renewed: Vec<u8>,
+}
+
+static STAGES: LazyLock<Stages> = LazyLock::new(|| {
+    let (plan, truth) = (whole(8, METHODS[0]), parse(&FINISHED[0]).unwrap().ledger().unwrap());
+    let doubted = Author::of_a_run([Target::Reference.worker()]).remove(0);
+    let first_run = |units| {
+        in_a_file(&[], |path| {
+            let mut writer = Writer::resume_or_create(path, &plan, Units::of_board(&plan).count).unwrap();
+            writer.journal().set_probes(&doubted, 1_000_000);
+            truth.entries().take(units).for_each(|entry| writer.journal().add(entry.unit, entry.subtotal, &doubted));
+            writer.save(true).unwrap();
+            std::fs::read(path).unwrap()
+        })
+    };
+    let renewed = in_a_file(&first_run(6), |path| {
+        Checkpoint::read(path).unwrap().distrust(|_| true, drop).unwrap();
+        count(path, plan.method).unwrap();
+        std::fs::read(path).unwrap()
+    });
+    Stages { live: first_run(12), renewed }
+});
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// There are fewer flips than withdrawals. With none left, nothing would tell the file from an older one.
+    #[test]
+    fn damage_never_lets_a_copy_from_before_a_withdrawal_undo_it(
+        damages_the_copy: bool,
+        copy_comes_first: bool,
+        flips in prop::collection::vec((any::<Index>(), 1..=255u8), 0..6),
+    ) {
+        let mut files = [STAGES.renewed.clone(), STAGES.live.clone()];
+        // Both files start with the first run's records, which are the ones that matter here.
+        let first_run = parse(&STAGES.live).unwrap().header.byte_count as usize..STAGES.live.len();
+        let damaged = &mut files[usize::from(damages_the_copy)][first_run];
+        flips.into_iter().for_each(|(place, mask)| *place.get_mut(damaged) ^= mask);
+        let mut files = files.map(|bytes| parse(&bytes).unwrap());
+        let alone = files[0].summary().unwrap();
+        files.rotate_left(usize::from(copy_comes_first));
+        let merged = Merged::new(&files).unwrap();
+        let Summary { total, probes, units_confirmed, .. } = merged.summary;
+        prop_assert_eq!((units_confirmed, probes < 1_000_000), (0, true));
+        prop_assert!(total == alone.total, "{total:?}");
+        let credits = merged.credits().contributions;
+        prop_assert!(credits.iter().all(|credit| credit.repeats == 0), "{credits:?}");
+        prop_assert_eq!(credits.iter().map(|credit| credit.units).sum::<u32>(), alone.units_done);
+    }
+}
+
+#[test]
+fn a_run_stops_once_a_copy_in_which_it_is_distrusted_has_replaced_its_checkpoint() {
+    in_a_file(&[], |path| {
+        let (copy, plan) = (path.with_extension("copy"), &whole(8, METHODS[0]));
+        let (units, observe) = (Units::of_board(plan), &mut |_| {});
+        let mut books = Books::open(plan, &units, Some(path), &[Target::Reference], observe).unwrap();
+        books.record(0, 8, 0).and_then(|()| books.save(Duration::ZERO)).unwrap();
+        std::fs::copy(path, &copy).unwrap();
+        Checkpoint::read(&copy).unwrap().distrust(|_| true, drop).unwrap();
+        std::fs::rename(&copy, path).unwrap();
+        books.record(1, 8, 0).unwrap();
+        assert!(books.save(Duration::ZERO).unwrap_err().is_miscount());
+        assert_eq!(Checkpoint::read(path).unwrap().suspect_units(), 2);
+    });
+}
+
 #[test]
 fn a_count_gives_no_total_once_a_copy_with_withdrawals_has_replaced_its_checkpoint() {
     in_a_file(&FINISHED[0], |path| {
         let (copy, file) = (path.with_extension("copy"), Checkpoint::read(path).unwrap());
         std::fs::copy(path, &copy).unwrap();
-        Checkpoint::read(&copy).unwrap().distrust(|_| true).unwrap();
+        Checkpoint::read(&copy).unwrap().distrust(|_| true, drop).unwrap();
         let (units, observe) = (file.units().unwrap(), &mut |_| {});
         let mut books = Books::open(file.plan(), &units, Some(path), &[Target::Cpu], observe).unwrap();
         assert!(books.summary(file.plan(), Duration::ZERO).is_ok());
         std::fs::rename(&copy, path).unwrap();
         books.write(Duration::ZERO, true).unwrap();
         assert!(books.summary(file.plan(), Duration::ZERO).unwrap_err().is_miscount());
+    });
+}
+
+#[test]
+fn an_audit_that_is_stopped_while_it_settles_a_dispute_stays_on_record_as_failed() {
+    in_a_file(&[], |path| {
+        let plan = whole(8, METHODS[0]);
+        let mut writer = Writer::resume_or_create(path, &plan, Units::of_board(&plan).count).unwrap();
+        writer.journal().add(0, 999, &Author::of_a_run([Target::Reference.worker()])[0]);
+        writer.close(drop).unwrap();
+        let (file, cancel) = (Checkpoint::read(path).unwrap(), Cancel::new());
+        let stop_at_the_dispute = |event| {
+            if matches!(event, Event::Note(Note::Disputed(_))) {
+                cancel.cancel();
+            }
+        };
+        let audit =
+            Auditor::new(&file).cancel_with(&cancel).run(&Target::Cpu, &Default::default(), stop_at_the_dispute);
+        assert!(matches!(audit, Err(Error::Cancelled)), "{audit:?}");
+        let audits = Checkpoint::read(path).unwrap().credits().audits;
+        assert_eq!(Vec::from_iter(audits.iter().map(|(_, score)| score.disputed)), [1]);
     });
 }
 

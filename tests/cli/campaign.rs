@@ -37,6 +37,11 @@ fn status_of_many_shards_ends_with_one_summary() {
         "{text}"
     );
 
+    for index in [1, 2] {
+        scratch.run(&format!("count 10 --device cpu --shard {index}/2 --checkpoint half-{index}"), 0);
+    }
+    assert_published(&scratch.run("status half-1 half-2 --format json", 0).objects()[1]["campaign"]);
+
     scratch.run("merge 1 4 --output merged", 4);
     scratch.run("distrust merged --worker native", 0);
     let files = scratch.run("status 1 4 merged --format json", 0).objects();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::error::{Discrepancy, Error};
-use crate::plan::Entry;
+use crate::plan::{Entry, Summary};
 
 fn timed(units: &[u32], seconds: u64) -> Checkpoint {
     checkpoint_with(&whole(9), units, |journal| journal.set_elapsed(Duration::from_secs(seconds)))
@@ -22,6 +22,41 @@ fn only_a_file_that_adds_a_unit_adds_its_time() {
     assert_eq!((read.elapsed, read.subtotal, read.units_confirmed), (summary.elapsed, 60, 1));
     assert!(matches!(merged.write(folder.path().join("all")), Err(Error::Input(_))));
     assert!(matches!(merged.write(folder.path().join("no/folder")), Err(Error::File { .. })));
+}
+
+#[test]
+fn time_that_files_share_counts_once_in_any_order() {
+    let (plan, run) = (&Plan { method: MethodKind::CarryChain, ..whole(9) }, &author());
+    let stage = |units: std::ops::Range<u32>, seconds| {
+        checkpoint_with(plan, &[], |journal| {
+            units.for_each(|unit| journal.add(unit, 8, run));
+            journal.set_elapsed(Duration::from_secs(seconds));
+        })
+    };
+    let seconds = |files: &[Checkpoint]| Merged::new(files).unwrap().summary.elapsed.as_secs();
+    assert_eq!(
+        [seconds(&[stage(0..2, 70), stage(0..4, 100)]), seconds(&[stage(0..4, 100), stage(0..2, 70)])],
+        [100; 2]
+    );
+    // As a merged file and a shard that has run on since.
+    assert_eq!(seconds(&[stage(0..6, 60), stage(4..8, 40)]), 80);
+}
+
+#[test]
+fn withdrawn_work_does_not_slow_the_pace() {
+    let (plan, run) = (&Plan { method: MethodKind::CarryChain, ..whole(9) }, &author());
+    let file = |withdrawn| {
+        let mut file = checkpoint_with(plan, &[], |journal| {
+            (0..4).for_each(|unit| journal.add(unit, 8, run));
+            journal.set_elapsed(Duration::from_secs(400));
+        });
+        file.journal.withdraw(|entry, _| entry.unit < withdrawn);
+        file
+    };
+    let left = |summary: Summary| summary.remaining.unwrap().as_secs_f64().round();
+    let untouched = left(file(0).summary().unwrap());
+    assert_eq!(left(file(3).summary().unwrap()), untouched + 300.0);
+    assert_eq!(left(Merged::new(&[file(0), file(4)]).unwrap().summary), untouched + 400.0);
 }
 
 #[test]
@@ -79,6 +114,9 @@ fn results_of_unknown_authors_stay_unknown_and_confirm_nothing() {
     merged.absorb(&[&unknown, &known.journal]);
     assert_eq!(merged.entries().map(|entry| merged.worker(&entry).is_some()).collect::<Vec<_>>(), [false, false, true]);
     assert_eq!(merged.with_evidence(known.summary().unwrap()).units_confirmed, 0);
+    let credits = Credits::of(&merged).contributions;
+    let shares = credits.iter().map(|credit| (credit.worker.is_some(), credit.units, credit.repeats));
+    assert_eq!(Vec::from_iter(shares), [(true, 1, 0), (false, 1, 0)]);
     assert_eq!(Merged::new(&[known]).unwrap().credits().contributions.len(), 1);
 }
 

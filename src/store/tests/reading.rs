@@ -77,3 +77,17 @@ fn credits_tell_first_results_from_repeats() {
     };
     assert!(file.modified.is_some());
 }
+
+#[test]
+fn a_distrusted_auditors_pass_is_no_evidence() {
+    let (mut journal, mut auditors) = (Journal::default(), [author(), author()]);
+    for (disputed, auditor) in auditors.iter_mut().enumerate() {
+        auditor.audit = Some(AuditScore { checked: 2, disputed });
+        journal.add(1, 10, auditor);
+    }
+    let listed =
+        |journal: &Journal| Vec::from_iter(Credits::of(journal).audits.iter().map(|(_, score)| score.disputed));
+    assert_eq!(listed(&journal), [0, 1]);
+    journal.withdraw(|_, _| true);
+    assert_eq!(listed(&journal), [1]);
+}

@@ -114,7 +114,9 @@ impl<'c> Auditor<'c> {
         let (worked, failed_a_probe, found) =
             (recount.run(scheduler, &todo), recount.failed_a_probe, recount.subtotals);
         if failed_a_probe {
-            let withdrawn = self.checkpoint.distrust(|worker| worker.is_same_device(&authors[0].worker));
+            let withdrawn = self
+                .checkpoint
+                .distrust(|worker| worker.is_same_device(&authors[0].worker), |note| observe(Event::Note(note)));
             let path = self.checkpoint.path().to_owned();
             observe(Event::Note(withdrawn.map_or_else(Note::NotWithdrawn, |count| Note::Withdrawn(path, count))));
         }
@@ -130,6 +132,12 @@ impl<'c> Auditor<'c> {
             withdrawn: 0,
             is_recorded: false,
         };
+        authors[0].audit = Some(AuditScore { checked: todo.len(), disputed: disputed.len() });
+        if !disputed.is_empty() {
+            // Settling can take hours, and stopping it must not erase the failure. An error here comes again below.
+            let _ = self.record(&audit, &authors[0], std::iter::empty(), observe);
+            observe(Event::Note(Note::Disputed(disputed.clone())));
+        }
         let settlements = settle(scheduler, &disputed, PATIENCE, observe)?;
         let mut wrong = Vec::new();
         for (&unit, &(settled, arbiter)) in &settlements {
@@ -146,9 +154,8 @@ impl<'c> Auditor<'c> {
             }
         }
 
-        authors[0].audit = Some(AuditScore { checked: todo.len(), disputed: disputed.len() });
         let results = agreed.iter().map(|&unit| (unit, found[&unit], &authors[author_of(unit)]));
-        match (self.record(&audit, &authors[0], results), disputed.is_empty()) {
+        match (self.record(&audit, &authors[0], results, observe), disputed.is_empty()) {
             (Ok(_), true) => audit.is_recorded = true,
             (Ok(count), false) => {
                 (audit.withdrawn, audit.is_recorded) = (count, true);
@@ -166,6 +173,7 @@ impl<'c> Auditor<'c> {
         audit: &Audit,
         auditor: &Author,
         results: impl Iterator<Item = (u32, u128, &'a Author)>,
+        observe: &mut dyn FnMut(Event),
     ) -> Result<usize> {
         let is_distrusted = |worker: &Worker| audit.distrusted.iter().any(|wrong| wrong.is_same_device(worker));
         let mut writer = Writer::reopen(self.checkpoint)?;
@@ -175,7 +183,7 @@ impl<'c> Auditor<'c> {
         for (unit, subtotal, author) in results.filter(|(_, _, author)| !is_distrusted(&author.worker)) {
             writer.journal().add(unit, subtotal, author);
         }
-        writer.save(true).map(|()| withdrawn)
+        writer.close(|note| observe(Event::Note(note))).map(|()| withdrawn)
     }
 
     /// Whether asking `auditor` again proves little.
