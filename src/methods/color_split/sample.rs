@@ -19,6 +19,9 @@ use crate::seam::{Stratum, WorkSample};
 const FEWEST_ODD_SETS: usize = 128;
 /// With little memory, the engine cuts the axes rather than take fewer row sets together.
 const LEAST_SQUARE_SIDE: f64 = 4.0;
+/// The `model_error` of whole units, which in a real count find some families left by their neighbors. It is fitted to
+/// counts of N = 20.
+const ERROR_OF_LONE_UNITS: f64 = 0.08;
 
 pub fn draw(units: &Numbering, fraction: f64, memory: u64, rng: &mut Rng) -> WorkSample<Piece> {
     let (size, unit_count) = (units.size(), f64::from(units.count()));
@@ -30,11 +33,13 @@ pub fn draw(units: &Numbering, fraction: f64, memory: u64, rng: &mut Rng) -> Wor
         return WorkSample { strata, model_error: ERROR_OF_PARTS };
     }
     let stratum = units.costs().draw(fraction, |unit| units.piece(unit), rng);
+    if fraction >= 1.0 {
+        return WorkSample { strata: vec![stratum], model_error: 0.0 };
+    }
     // A unit is a square of row sets, which share their families even when it runs alone.
     let side = (row_sets / unit_count).sqrt();
-    let strata =
-        if fraction >= 1.0 { vec![stratum] } else { cold_and_warm(stratum, (building_share * side).min(1.0)).into() };
-    WorkSample { strata, model_error: 0.0 }
+    let strata = cold_and_warm(stratum, (building_share * side).min(1.0)).into();
+    WorkSample { strata, model_error: ERROR_OF_LONE_UNITS }
 }
 
 /// About `wanted` row sets, which may be far less than one.

@@ -18,12 +18,21 @@ impl Interval {
     /// standard error of what all values have in common, which their scatter cannot show.
     pub(super) fn of(values: &[f64], shared_error: f64) -> Self {
         let count = values.len() as f64;
-        let mean = values.iter().sum::<f64>() / count;
-        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        let error = if mean > 0.0 { (variance / count).sqrt() / mean } else { 0.0 };
+        let (mean, error) = (mean(values), relative_scatter(values) / count.sqrt());
         let factor = (student_95th_percentile(count - 1.0) * error).hypot(NORMAL_95TH_PERCENTILE * shared_error).exp();
         Self { mean, low: mean / factor, high: mean * factor }
     }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The sample's standard deviation over its mean.
+pub(super) fn relative_scatter(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0);
+    if mean > 0.0 { variance.sqrt() / mean } else { 0.0 }
 }
 
 const NORMAL_95TH_PERCENTILE: f64 = 1.6449;

@@ -1,5 +1,6 @@
 //! Predicts a board's total and the time of its count, from random samples.
 
+mod drift;
 mod full_rate;
 mod interval;
 mod paths;
@@ -22,9 +23,6 @@ use crate::seam::settings::Settings;
 /// makes the total depend on the seed alone.
 const PATHS_PER_SECOND: f64 = 30_000.0;
 const LEAST_PATHS: u64 = 5_000;
-/// How much a machine's speed drifts between an estimate and the count. It is fitted to a shared virtual
-/// machine, whose speed swings by half, so on a quiet one the intervals are on the safe side.
-const DRIFT: f64 = 0.15;
 
 /// A forecast for a whole board.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +93,7 @@ impl Estimator {
         let settings = &settings.fitted(size, 1)?;
         let Rounds { seconds, model_error } =
             with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, rng).await)?;
-        Ok((Interval::of(&seconds, DRIFT.hypot(model_error)), seconds.len()))
+        Ok((Interval::of(&seconds, drift::allowance(&seconds).hypot(model_error)), seconds.len()))
     }
 }
 
