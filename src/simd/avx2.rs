@@ -6,7 +6,7 @@
 
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
-use std::{array, slice};
+use std::slice;
 
 use bytemuck::{cast, cast_slice};
 
@@ -25,6 +25,10 @@ impl Avx2 {
 static KEPT_U16S_FIRST: [[u8; 16]; 256] = kept_first();
 static KEPT_U32S_FIRST: [[u8; 8]; 256] = kept_first();
 static KEPT_U64S_FIRST: [__m256i; 16] = widened(kept_first());
+
+/// The low bytes of 2^index and of 2^(15 - index).
+const RISING_POWERS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+const FALLING_POWERS: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 128, 64, 32, 16, 8, 4, 2, 1];
 
 /// Spares the sieve, which does little else, an instruction for each shuffle.
 const fn widened(orders: [[u8; 8]; 16]) -> [__m256i; 16] {
@@ -163,16 +167,15 @@ impl<L: Lane> Avx2Lanes<L> {
         Self::new(by_width!(_mm256_set1_epi16, _mm256_set1_epi32, value as _))
     }
 
-    /// AVX2 cannot shift 16-bit lanes by counts of their own, so this multiplies them by `2^exponent(count % 16)`.
+    /// AVX2 cannot shift 16-bit lanes by counts of their own, so this multiplies them by a power of two.
+    /// Its low byte is looked up at `count % 16`, and its high byte, 8 places on, in the same table.
     #[inline(always)]
-    fn multiply_narrow([low, high]: [Self; 2], counts: Self, exponent: impl Fn(usize) -> usize) -> Self {
-        // A power's low byte is looked up at `count`, and its high byte, 8 places on, in the same table.
-        let power_bytes: [u8; 32] = array::from_fn(|count| (1u32 << exponent(count % 16)) as u8);
-        let low_byte_twice: [u8; 32] = array::from_fn(|byte| byte as u8 & 14);
+    fn multiply_narrow([low, high]: [Self; 2], counts: Self, power_bytes: [u8; 16]) -> Self {
+        const LOW_BYTE_TWICE: [u8; 16] = [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14];
         unsafe {
-            let counts = Self::new(_mm256_shuffle_epi8(counts.0, cast(low_byte_twice)));
+            let counts = Self::new(_mm256_shuffle_epi8(counts.0, cast([LOW_BYTE_TWICE; 2])));
             let places = (counts & Self::splat(0x0f0f)) ^ Self::splat(0x0800);
-            let powers = _mm256_shuffle_epi8(cast(power_bytes), places.0);
+            let powers = _mm256_shuffle_epi8(cast([power_bytes; 2]), places.0);
             Self::new(_mm256_mullo_epi16(high.0, powers)) | Self::new(_mm256_mulhi_epu16(low.0, powers))
         }
     }
@@ -194,7 +197,7 @@ impl<L: Lane> Lanes<L> for Avx2Lanes<L> {
     #[inline(always)]
     fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
         if L::IS_NARROW {
-            return Self::multiply_narrow([low, high], counts, |count| count);
+            return Self::multiply_narrow([low, high], counts, RISING_POWERS);
         }
         let counts = counts & Self::splat(31);
         let rest = Self::splat(32) - counts;
@@ -206,7 +209,7 @@ impl<L: Lane> Lanes<L> for Avx2Lanes<L> {
         if L::IS_NARROW {
             // This is a shift left by 16 - count, in two parts, since 2^16 does not fit a lane.
             let doubled = [low.shift_left(1), high.shift_left(1) | low.shift_right(15)];
-            return Self::multiply_narrow(doubled, counts, |count| 15 - count);
+            return Self::multiply_narrow(doubled, counts, FALLING_POWERS);
         }
         let counts = counts & Self::splat(31);
         let rest = Self::splat(32) - counts;
