@@ -10,6 +10,9 @@ use crate::seam::Method;
 
 /// The host rests this many times as long as a probe took, so checking costs about 1% of one thread.
 const REST: u32 = 99;
+/// Many units yield no probe, and a rest after such a draw can outlast a short run, which would go unchecked.
+/// So there is no rest before the first probe, unless it takes more draws than this.
+const EAGER_DRAWS: usize = 32;
 
 /// Draws probes from the run's own units and, in turn with those, from each shader variant: the
 /// variants that take most of a run's time may have few of its units.
@@ -18,13 +21,14 @@ pub struct Supplier<'m, M> {
     own_units: Vec<u32>,
     variant_units: Vec<u32>,
     drawn: usize,
+    has_supplied: bool,
     due: Instant,
     rng: Rng,
 }
 
 impl<'m, M: Method> Supplier<'m, M> {
     pub fn new(method: &'m M, own_units: Vec<u32>, variant_units: Vec<u32>) -> Self {
-        Self { method, own_units, variant_units, drawn: 0, due: Instant::now(), rng: Rng::new() }
+        Self { method, own_units, variant_units, drawn: 0, has_supplied: false, due: Instant::now(), rng: Rng::new() }
     }
 
     /// A probe with its right subtotal, if the rest is over and the draw finds one.
@@ -36,7 +40,10 @@ impl<'m, M: Method> Supplier<'m, M> {
         self.drawn += 1;
         let probe = self.method.probe(of_variant.map_or(own, |index| self.variant_units[index]), &mut self.rng);
         let solved = probe.and_then(|probe| self.method.reference(&probe, stopped).map(|expected| (probe, expected)));
-        self.due = Instant::now() + REST * started.elapsed();
+        self.has_supplied |= solved.is_some();
+        if self.has_supplied || self.drawn > EAGER_DRAWS {
+            self.due = Instant::now() + REST * started.elapsed();
+        }
         solved
     }
 }
@@ -119,5 +126,20 @@ mod tests {
         }
         supplier.due = Instant::now() + std::time::Duration::from_secs(3600);
         assert!(supplier.next(&|| false).is_none());
+    }
+
+    #[test]
+    fn the_rests_begin_with_the_first_probe_or_after_many_draws_without_one() {
+        let method = ColorSplit::new(Size::new(18).unwrap());
+        let draws_before_a_rest = |unit| {
+            let mut supplier = Supplier::new(&method, vec![unit], Vec::new());
+            let start = supplier.due;
+            (1..1000)
+                .map(|draws| (draws, supplier.next(&|| false).is_some(), supplier.due))
+                .find(|draw| draw.2 != start)
+        };
+        // With all of its queens on one color, the first unit holds no solution to build a probe around.
+        assert!(matches!(draws_before_a_rest(0), Some((33, false, _))));
+        assert!(matches!(draws_before_a_rest(method.variant_units()[0]), Some((_, true, _))));
     }
 }
