@@ -116,7 +116,7 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
     let scratch = &Scratch::new();
     // Sound results of both devices are in the file before the GPU goes wrong.
     let shard = |index, device| {
-        scratch.run(&format!("count 18 --shard {index}/600 --checkpoint {device} --device {device}"), 0);
+        scratch.run(&format!("count 17 --shard {index}/600 --checkpoint {device} --device {device}"), 0);
     };
     shard(1, "gpu");
     shard(2, "cpu");
@@ -129,7 +129,7 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
     let before = status();
     assert!(units_by(&before, false) > 0 && units_by(&before, true) > 0, "{before}");
 
-    let count = "count 18 --checkpoint run --format json --device";
+    let count = "count 17 --checkpoint run --format json --device";
     with_fault(scratch, "miscount", &format!("{count} gpu"), 1).complains("in a probe").complains("marked as suspect");
     let after = status();
     assert_eq!((units_by(&after, false), units_by(&after, true)), (0, units_by(&before, true)));
