@@ -98,10 +98,10 @@ mod tests {
 
     #[test]
     fn a_unit_too_large_for_the_reference_is_settled_on_the_cpu() {
-        let (method, settings) = (&ColorSplit::new(Size::new(21).unwrap()), &Settings::default());
-        let plan = &Counter::new(21).method(MethodKind::ColorSplit).plan().unwrap();
+        let (method, settings) = (&ColorSplit::new(Size::new(23).unwrap()), &Settings::default());
+        let plan = &Counter::new(23).method(MethodKind::ColorSplit).plan().unwrap();
         let (units, cancel) = (&Units::of(method, plan), &Cancel::new());
-        // The reference needs seconds for it.
+        // The reference needs many seconds for it.
         let unit =
             (0..method.unit_count()).max_by(|&one, &other| units.cost(one).total_cmp(&units.cost(other))).unwrap();
         let expected =
