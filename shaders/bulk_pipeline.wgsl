@@ -1,92 +1,88 @@
-// The fast way to walk a tree, compiled for one depth. `bulk_loop.wgsl` offers the same functions for any depth.
+// How a lane walks a tree: it places one queen in each of DEPTH rows, on at most 14 files.
 //
-// A lane has no stack. It keeps one node for each row still to fill, in registers, as the stages of a pipeline: a
-// stage passes its next child down whenever the stage below is empty. All lanes visit the stages in the same fixed
-// order, so they never part ways, however their trees differ.
+// A lane has no stack. It keeps one node for each row, in registers, as the stages of a pipeline: a stage passes its
+// next child down whenever the stage below is empty. All lanes visit the stages in the same fixed order, so they never
+// part ways, however their trees differ. Stage 0 fills the last row.
 //
-// The host defines DEPTH and the loops over all stages: `run_round`, `is_idle`, `prepare_to_unload` and
-// `shift_stages_down`. The kernel defines `on_leaf`.
+// A node has no diagonals, but a mask for each row that is still to fill. So the few nodes at the top of a tree do the
+// most work, and the many at the bottom the least.
+//
+// Arrays stay in registers only while every index is a constant, so the host unrolls the loops over stages, in
+// `shader.rs`. It also defines DEPTH, BY_SELECT and BY_SHIFT. The kernel defines `tally_leaf`.
 
-// Stage 0 holds the last row.
 const TOP = DEPTH - 1u;
-const FRAMES = DEPTH;
 
-var<private> stages: array<Node, DEPTH>;
+// By stage: the files still to try in its row, and those that the rows above have taken.
+var<private> open: array<u32, DEPTH>;
+var<private> taken: array<u32, DEPTH>;
+// By stage, and then by each stage below it: bit 16 + f is set if file f of that row is closed. The low half is room
+// for diagonals that leave the board on the left, and means nothing.
+var<private> closed: array<array<u32, DEPTH>, DEPTH>;
+// In the same form: what a queen on file 0 closes.
+var<private> attacks: array<array<u32, DEPTH>, DEPTH>;
+// Those that have entered stage 0.
+var<private> leaves: u32;
 
-fn can_plant() -> bool {
-    return stages[TOP].open == 0u;
+// A stage's next child. It happens only if there is one, and the stage below is empty.
+struct Step {
+    happens: bool,
+    files: u32,
 }
 
-fn plant(root: Node, route: Route) {
-    stages[TOP] = root;
+fn next_step(stage: u32) -> Step {
+    return Step((open[stage] != 0u) & (open[stage - 1u] == 0u), open[stage]);
 }
 
-fn take_lowest(s: u32) -> u32 {
-    let lowest = lowest_bit(stages[s].open);
-    stages[s].open ^= lowest;
-    return lowest;
+// Whether to carry out a step. See `Dialect::by_select`.
+fn is_taken(next: Step) -> bool {
+    return next.happens | (BY_SELECT != 0u);
 }
 
-// Moves from the row of stage `s`, whose queen is placed, to that of the stage below.
-fn next_row(s: u32, cell: u32, rising: u32, falling: u32, gaps: vec2<u32>) -> Node {
-    let gap = select(gaps.x, gaps.y, s > 6u);
-    let used = select(vec2(5u, 0u), vec2(0u, 5u), s > 6u);
-    return new_node(cell, rotate_right(rising, gap), rotate_left(falling, gap), gaps >> used);
+fn after(next: Step, old: u32, changed: u32) -> u32 {
+    return select(old, changed, next.happens | (BY_SELECT == 0u));
 }
 
-fn next_child(s: u32) -> Node {
-    let queen = take_lowest(s);
-    return next_row(s, stages[s].cell | queen, stages[s].rising | queen, stages[s].falling | queen, stages[s].gaps);
-}
-
-fn can_descend(s: u32) -> bool {
-    return (stages[s].open != 0u) & (stages[s - 1u].open == 0u);
-}
-
-fn descend(s: u32) {
-    if can_descend(s) {
-        stages[s - 1u] = next_child(s);
+// Moves a mask from file 0 to the lowest of some files. See `Dialect::by_shift`.
+fn at_lowest(files: u32, mask: u32) -> u32 {
+    if BY_SHIFT != 0u {
+        return mask << (firstTrailingBit(files) & 31u);
     }
+    return mask * lowest_bit(files);
 }
 
-// The same with more instructions: see `walk::Descent`.
-fn descend_by_select(s: u32) {
-    let moves = can_descend(s);
-    let open = stages[s].open;
-    let below = stages[s - 1u];
-    let child = next_child(s);
-    stages[s].open = select(open, stages[s].open, moves);
-    stages[s - 1u] = Node(
-        select(below.open, child.open, moves),
-        select(below.cell, child.cell, moves),
-        select(below.rising, child.rising, moves),
-        select(below.falling, child.falling, moves),
-        select(below.gaps, child.gaps, moves),
-    );
+// It adds -1 at that file, which takes one instruction once the file is known.
+fn without_lowest(files: u32) -> u32 {
+    return files + at_lowest(files, 0xffffffffu);
+}
+
+fn closed_after(next: Step, stage: u32, below: u32) -> u32 {
+    return closed[stage][below] | at_lowest(next.files, attacks[stage][below]);
+}
+
+fn open_files(mask: u32) -> u32 {
+    return (mask >> 16u) ^ 0xffffu;
+}
+
+// Hands the child one of the rows that come after its own.
+fn pass_row(next: Step, stage: u32, below: u32) {
+    closed[stage - 1u][below] = after(next, closed[stage - 1u][below], closed_after(next, stage, below));
+}
+
+fn descend(next: Step, stage: u32) {
+    let below = stage - 1u;
+    let files = open_files(closed_after(next, stage, below));
+    open[below] = after(next, open[below], files);
+    taken[below] = after(next, taken[below], taken[stage] | at_lowest(next.files, 1u));
+    open[stage] = after(next, next.files, without_lowest(next.files));
+    if below == 0u {
+        leaves = after(next, leaves, leaves + countOneBits(files));
+    }
 }
 
 fn visit_leaf() {
-    if stages[0].open != 0u {
-        on_leaf(stages[0].cell | take_lowest(0u));
+    if open[0] != 0u {
+        let files = taken[0] | at_lowest(open[0], 1u);
+        open[0] = without_lowest(open[0]);
+        tally_leaf(files);
     }
-}
-
-// Clears the words that stage `s` never reads, so that unloading it does not keep them in registers.
-fn trim(s: u32) {
-    stages[s].rising *= u32(s > 0u);
-    stages[s].falling *= u32(s > 0u);
-    stages[s].gaps *= vec2(u32(s > 0u), u32(s > 6u));
-}
-
-// Stages leave through the bottom and return through the top, which keeps the code short: drivers that run on a CPU
-// are slow to compile each memory access.
-fn unload() -> Frame {
-    let node = stages[0];
-    shift_stages_down();
-    return Frame(vec4(node.open, node.cell, node.rising, node.falling), vec4(node.gaps, 0u, 0u));
-}
-
-fn reload(frame: Frame) {
-    shift_stages_down();
-    stages[TOP] = Node(frame.front.x, frame.front.y, frame.front.z, frame.front.w, frame.back.xy);
 }

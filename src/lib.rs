@@ -49,6 +49,7 @@ pub use gpu::{Adapter, AdapterKind, Backend, adapters, find_adapters, obstacles}
 pub use methods::MethodKind as Method;
 pub use notation::{BoardReader, Census, MOST_QUEENS, Reading, WrittenBoard};
 pub use plan::{Effort, NumberList, Plan, Shard, Summary};
+pub use seam::profile::{Profile, Profiler};
 pub use seam::settings::{GpuSettings, Settings};
 pub use simd::InstructionSet;
 pub use store::{

@@ -134,7 +134,7 @@ impl Adapter {
         self.kind != AdapterKind::Software
     }
 
-    pub(super) fn maker(&self) -> Option<CardMaker> {
+    pub(crate) fn maker(&self) -> Option<CardMaker> {
         maker_with_id(self.handle.get_info().vendor)
     }
 }

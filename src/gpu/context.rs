@@ -7,6 +7,7 @@ use std::time::Duration;
 use web_time::Instant;
 use wgpu::BufferUsages;
 
+use super::stopwatch::Stopwatch;
 use super::{Adapter, AdapterKind, Backend};
 use crate::error::{Error, Result};
 use crate::seam::settings::GpuSettings;
@@ -27,6 +28,7 @@ pub(super) fn one_at_a_time<T>(call: impl FnOnce() -> T) -> T {
 
 /// A compiled entry point.
 pub struct Kernel {
+    pub(super) name: Arc<str>,
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) workgroup_size: u32,
 }
@@ -41,6 +43,8 @@ pub struct Gpu {
     pub(super) name: String,
     /// How late the news of a finished submission may come. It is zero but in a browser.
     pub(super) latency: Duration,
+    /// Only if the settings have a profiler.
+    pub(super) stopwatch: Option<Arc<Stopwatch>>,
     #[cfg(feature = "faults")]
     pub(super) fault: Option<super::Fault>,
     /// Calls of [`Self::try_allocate`] so far, by which a fault finds its turn.
@@ -53,7 +57,10 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the adapter with all the limits that it offers; read them from `device.limits()`.
     pub async fn open(adapter: &Adapter, settings: &GpuSettings) -> Result<Self> {
+        let wanted =
+            if settings.profiler.is_some() { wgpu::Features::TIMESTAMP_QUERY } else { wgpu::Features::empty() };
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.handle.features() & wanted,
             required_limits: adapter.handle.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -69,7 +76,9 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
+        let profile = settings.profiler.as_ref().map(|profiler| profiler.begin(&adapter.name));
         let mut gpu = Self {
+            stopwatch: profile.map(|profile| Arc::new(Stopwatch::start(profile, &device, &queue))),
             device,
             queue,
             kind: adapter.kind,
@@ -101,31 +110,34 @@ impl Gpu {
         Ok(started.elapsed())
     }
 
-    /// Compiles `entry` from a source made by [`with_prelude`]. Workgroup memory is not zeroed.
-    pub fn compile(&self, source: &str, entry: &str, workgroup_size: u32) -> Result<Kernel> {
+    /// Compiles the one entry point of a source made by [`with_prelude`]. Workgroup memory is not zeroed.
+    pub fn compile(&self, source: &str, name: &str, workgroup_size: u32) -> Result<Kernel> {
         #[cfg(feature = "faults")]
         let source = &*super::Fault::tamper_with(self.fault, source);
         let compile = || {
             let descriptor =
-                wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
+                wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Wgsl(source.into()) };
             let checks = wgpu::ShaderRuntimeChecks::all(self.settings.shader_checks);
-            // SAFETY: only this crate's kernels get here. Their loops end at the step budget and their
+            // SAFETY: only this crate's kernels get here. Their loops end with their work and their
             // indices are bounded by construction; the tests run them with the checks on and off.
             let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
+                label: Some(name),
                 layout: None,
                 module: &module,
-                entry_point: Some(entry),
+                entry_point: None,
                 compilation_options: wgpu::PipelineCompilationOptions {
                     zero_initialize_workgroup_memory: false,
                     ..Default::default()
                 },
                 cache: None,
             });
-            Kernel { pipeline, workgroup_size }
+            Kernel { name: name.into(), pipeline, workgroup_size }
         };
-        self.guard(|| one_at_a_time(compile))
+        let started = Instant::now();
+        let kernel = self.guard(|| one_at_a_time(compile));
+        self.stopwatch.iter().for_each(|stopwatch| stopwatch.book_compiling(started.elapsed()));
+        kernel
     }
 
     /// Runs `allocate`, which makes buffers and must not use them yet. `None` if there was no memory for one of

@@ -1,12 +1,14 @@
 //! Overlapped submissions, each answered by a report whose token was checked.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 use wgpu::BufferUsages;
 
 use super::lanes::Timing;
+use super::stopwatch::Stopwatch;
 use super::waiter::Waiter;
 use super::{AdapterKind, Failure, Gpu, Kernel, Lanes, Pacer, receipt};
 use crate::error::Result;
@@ -53,12 +55,18 @@ pub struct Recorder {
     invocations: u32,
     /// Workgroups to leave out of each pass: none, but for an injected fault.
     dropped: u32,
+    stopwatch: Option<Arc<Stopwatch>>,
+    /// Of each pass so far.
+    kernels: Vec<Arc<str>>,
 }
 
 impl Recorder {
     pub fn dispatch(&mut self, kernel: &Kernel, bindings: &wgpu::BindGroup, workgroups: u32) {
         self.invocations = self.invocations.wrapping_add(workgroups.wrapping_mul(kernel.workgroup_size));
-        let mut pass = self.encoder.begin_compute_pass(&Default::default());
+        let timestamp_writes =
+            self.stopwatch.as_ref().and_then(|watch| watch.timestamp_writes(self.kernels.len() as u32));
+        self.kernels.push(Arc::clone(&kernel.name));
+        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_pipeline(&kernel.pipeline);
         pass.set_bind_group(0, bindings, &[]);
         pass.dispatch_workgroups(workgroups.saturating_sub(self.dropped), 1, 1);
@@ -70,7 +78,10 @@ struct Submission<T> {
     number: u32,
     control: Control,
     invocations: u32,
+    kernels: Vec<Arc<str>>,
+    /// Timestamps may follow the report.
     report_bytes: u64,
+    mapped_bytes: u64,
     index: Option<wgpu::SubmissionIndex>,
     mapped: flume::Receiver<Result<(), wgpu::BufferAsyncError>>,
     sent: Instant,
@@ -93,7 +104,8 @@ impl<T> Dispatcher<T> {
     /// For kernels that add to `report_words` words.
     pub fn new(gpu: &Gpu, report_words: usize) -> Result<Self> {
         let bytes = report_bytes(report_words);
-        let readback = |_| gpu.buffer("readback", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let readback =
+            |_| gpu.buffer("readback", bytes + Stopwatch::MOST_BYTES, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let ceiling = if gpu.kind == AdapterKind::Software { Pacer::SOFTWARE_CEILING } else { Pacer::MAX_BUDGET };
         Ok(Self {
             pacer: Pacer::new(ceiling, gpu.settings.step_budget).with_latency(gpu.latency),
@@ -142,32 +154,31 @@ impl<T> Dispatcher<T> {
         self.gpu.write(&self.control, 0, &[control])?;
         let readback = &self.readbacks[number as usize % IN_FLIGHT];
         let (on_mapped, mapped) = flume::bounded(1);
-        let (index, invocations, report_bytes) = self.gpu.guard(|| {
+        let submission = self.gpu.guard(|| {
             let (dropped, copied) = (0, u64::MAX);
             #[cfg(feature = "faults")]
             let (dropped, copied) = super::Fault::strike(&self.gpu, number, dropped, copied);
             let encoder = self.gpu.device.create_command_encoder(&Default::default());
-            let mut recorder = Recorder { encoder, report_words: self.report_words, invocations: 0, dropped };
+            let (report_words, stopwatch) = (self.report_words, self.gpu.stopwatch.clone());
+            let mut recorder =
+                Recorder { encoder, report_words, invocations: 0, dropped, stopwatch, kernels: Vec::new() };
             recorder.encoder.clear_buffer(&self.report, 0, None);
             record(&mut recorder);
-            let bytes = report_bytes(recorder.report_words);
-            recorder.encoder.copy_buffer_to_buffer(&self.report, 0, readback, 0, bytes.min(copied));
-            recorder.encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, ..bytes, move |result| {
+            let Recorder { mut encoder, report_words, invocations, stopwatch, kernels, .. } = recorder;
+            let report_bytes = report_bytes(report_words);
+            encoder.copy_buffer_to_buffer(&self.report, 0, readback, 0, report_bytes.min(copied));
+            let copy_timestamps = |watch: Arc<Stopwatch>| {
+                watch.copy_timestamps(&mut encoder, kernels.len() as u32, readback, report_bytes)
+            };
+            let mapped_bytes = report_bytes + stopwatch.map_or(0, copy_timestamps);
+            encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, ..mapped_bytes, move |result| {
                 // Nobody listens if the run has ended in the meantime.
                 let _ = on_mapped.send(result);
             });
-            (self.gpu.queue.submit([recorder.encoder.finish()]), recorder.invocations, bytes)
+            let (index, sent) = (self.gpu.queue.submit([encoder.finish()]), Instant::now());
+            Submission { note, number, control, invocations, kernels, report_bytes, mapped_bytes, index, mapped, sent }
         })?;
-        self.in_flight.push_back(Submission {
-            note,
-            number,
-            control,
-            invocations,
-            report_bytes,
-            index,
-            mapped,
-            sent: Instant::now(),
-        });
+        self.in_flight.push_back(submission);
         Ok(())
     }
 
@@ -178,6 +189,8 @@ impl<T> Dispatcher<T> {
         let done = Instant::now();
         let elapsed = done - submission.sent.max(self.last_done);
         self.last_done = done;
+        let timestamps = words.split_off(submission.report_bytes as usize / 4);
+        self.gpu.stopwatch.iter().for_each(|watch| watch.book_submission(elapsed, &submission.kernels, &timestamps));
         let token = words.remove(0);
         if token != receipt::token(submission.control.nonce, submission.invocations, &words) {
             self.pacer.back_off();
@@ -205,15 +218,6 @@ impl<T> Dispatcher<T> {
         }
     }
 
-    /// May raise `lanes`, after a submission in which all of them had work until it ran out for all at once. They
-    /// were busy throughout, even if `load` is low.
-    pub fn grow(&mut self, lanes: &mut Lanes, report: &Report<T>, load: f64) {
-        if let Some(elapsed) = report.elapsed {
-            let step_budget = (f64::from(report.step_budget) * load) as u32;
-            lanes.observe(Timing { step_budget, load: 1.0, elapsed }, &mut self.pacer);
-        }
-    }
-
     /// Waits out and drops what a stopped or failed attempt left in flight.
     pub async fn discard(&mut self) -> Result<()> {
         while !self.is_idle() {
@@ -231,7 +235,7 @@ impl<T> Dispatcher<T> {
         }
         let readback = &self.readbacks[submission.number as usize % IN_FLIGHT];
         let words = gpu.guard(|| {
-            readback.get_mapped_range(..submission.report_bytes).map(|bytes| bytemuck::cast_slice(&bytes).to_vec())
+            readback.get_mapped_range(..submission.mapped_bytes).map(|bytes| bytemuck::cast_slice(&bytes).to_vec())
         })?;
         gpu.guard(|| readback.unmap())?;
         let words = words.map_err(|error| gpu.fail(&error.to_string()))?;

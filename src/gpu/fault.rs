@@ -26,7 +26,7 @@ pub enum FaultKind {
     Forgetful,
     /// Carry chain finds a solution whenever the fast part of a stack overflows, which shows that one does.
     Overflow,
-    /// The bulk methods' pipelines of one depth count each leaf twice. Its number is that depth.
+    /// The bulk methods' variants for one number of queens count each leaf twice. Its number is that one.
     Deep,
     /// An allocation that may fail does. Its number counts those, and not dispatches.
     NoMemory,
@@ -80,10 +80,9 @@ impl Fault {
             ),
             Some(FaultKind::Forgetful) => ("lanes[id].status = status;", "lanes[id].status = status % SEARCHING;"),
             Some(FaultKind::Overflow) => ("fast_bottom += WORKGROUP_SIZE;", "fast_bottom += WORKGROUP_SIZE; found++;"),
-            Some(FaultKind::Deep) if fault.is_some_and(|fault| fault.is_aimed_at(source)) => (
-                "on_leaf(stages[0].cell | take_lowest(0u));",
-                "let cell = stages[0].cell | take_lowest(0u); on_leaf(cell); on_leaf(cell);",
-            ),
+            Some(FaultKind::Deep) if fault.is_some_and(|fault| fault.is_aimed_at(source)) => {
+                ("tally_leaf(files);", "tally_leaf(files); tally_leaf(files); leaves++;")
+            }
             _ => return source.into(),
         };
         assert!(source.contains(honest), "the shader has changed");
@@ -91,7 +90,7 @@ impl Fault {
     }
 
     fn is_aimed_at(self, source: &str) -> bool {
-        self.only_at.is_some_and(|depth| source.contains(&format!("const DEPTH = {depth}u;")))
+        self.only_at.is_some_and(|depth| source.contains(&format!("const QUEENS = {depth}u;")))
     }
 
     fn turns(self) -> Range<u32> {

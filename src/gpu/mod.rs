@@ -8,6 +8,8 @@
 //! needs none, and each of the three does without when none can be started.
 
 mod adapter;
+#[cfg(test)]
+pub(crate) mod amd_compiler;
 mod context;
 mod diagnosis;
 mod dispatcher;
@@ -19,6 +21,7 @@ mod pacer;
 mod producers;
 mod receipt;
 mod retry;
+mod stopwatch;
 #[cfg(test)]
 pub(crate) mod testing;
 mod timer;

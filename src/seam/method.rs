@@ -58,6 +58,11 @@ pub trait Method: Sync + Sized {
         Vec::new()
     }
 
+    /// Those that a unit, or any other unit that it stands for in [`Method::variant_units`], may run.
+    fn variants_like(&self, _unit: u32) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Units whose probes, together, run every variant that any unit of the board runs.
     fn variant_units(&self) -> Vec<u32> {
         Vec::new()

@@ -8,6 +8,7 @@ mod engine;
 pub mod list_feed;
 mod memory;
 mod method;
+pub mod profile;
 mod sample;
 pub mod settings;
 pub mod workers;

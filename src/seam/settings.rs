@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::thread;
 
 use super::memory;
+use super::profile::Profiler;
 use crate::board::Size;
 use crate::error::{Breakdown, Error, Refusal, Result};
 use crate::simd::InstructionSet;
@@ -39,6 +40,8 @@ pub struct GpuSettings {
     pub step_budget: Option<u32>,
     /// Keeps the bounds checks and loop counters that the shader compiler adds.
     pub shader_checks: bool,
+    /// Measures where the GPU's time goes.
+    pub profiler: Option<Profiler>,
     pub(crate) runtime: Runtime,
     /// Spelled as `NQUEENS_FAULT` is, which it takes the place of.
     #[cfg(feature = "faults")]

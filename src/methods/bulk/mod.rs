@@ -9,6 +9,7 @@ pub mod probe;
 pub mod quarter;
 pub mod reference;
 pub mod restriction;
+pub mod ring;
 pub mod solution;
 pub mod spread;
 

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use fastrand::Rng;
 
+use super::gpu::{Tallied, class_variant_names, variant_names};
 use super::lines::{complement, members};
 use super::reference::STEPS_PER_POLL;
 use super::restriction::Pins;
@@ -16,6 +17,8 @@ const MOST_STEPS: u64 = 4_000_000;
 const ENOUGH_STEPS: u64 = 600_000;
 /// The reference solves a row set with this many unpinned rows at once.
 const FEWEST_FREE_ROWS: usize = 14;
+/// About one solution in two lets a pinned probe run all the shaders of its class.
+const TRIES_FOR_ALL_SHADERS: usize = 24;
 
 /// A solution, as (row, column), in random order.
 pub type Queens = Vec<(u32, u32)>;
@@ -46,17 +49,39 @@ pub fn solution_among<R: Copy>(
 /// Which of a GPU's shaders a probe should run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// The same as its unit. The GPU places the queens on the even columns, so none of those is pinned.
+    /// Those of its class. The GPU places the queens on the even columns, so none of those is pinned.
     OwnShaders,
-    /// The loop, which one pin on an even column brings about. The classes that run the loop may have no solution,
-    /// but it has the same code for every depth, so a solution of another class checks it as well.
-    Loop,
+    /// The one for any depth, which one pin on an even column brings about. The classes that run it may have no
+    /// solution, but it has the same code for all, so a solution of another class checks it as well.
+    AnyDepth,
+}
+
+/// A turn or a row set with some of a solution's queens pinned: as few as the reference can afford.
+///
+/// `solved` draws such a piece with a solution that counts in it, and `pin` puts pins on it.
+pub fn pinned_probe<P: Tallied>(
+    mut solved: impl FnMut() -> Option<(P, Queens)>,
+    pin: impl Fn(&P, Pins) -> P,
+    aim: Aim,
+    reference: impl Fn(&P, &dyn Fn() -> bool) -> Option<u128>,
+) -> Option<P> {
+    let runs_all = |piece: &P| variant_names(piece) == class_variant_names(piece);
+    let mut growing: Vec<P> = Vec::new();
+    for _ in 0..TRIES_FOR_ALL_SHADERS {
+        let Some((piece, queens)) = solved() else { break };
+        growing = loosening(&queens, aim).map(|pins| pin(&piece, pins)).collect();
+        if runs_all(&growing[0]) {
+            growing.retain(runs_all);
+            break;
+        }
+    }
+    largest_affordable(growing.into_iter(), reference)
 }
 
 /// Pins on ever fewer of a solution's queens, down to as few as the aim allows.
-pub fn loosening(queens: &[(u32, u32)], aim: Aim) -> impl Iterator<Item = Pins> + use<> {
+fn loosening(queens: &[(u32, u32)], aim: Aim) -> impl Iterator<Item = Pins> + use<> {
     let (even, odd): (Queens, Queens) = queens.iter().partition(|(_, column)| column.is_multiple_of(2));
-    let always = even.first().filter(|_| aim == Aim::Loop).copied();
+    let always = even.first().filter(|_| aim == Aim::AnyDepth).copied();
     let pins = move |odd: &[(u32, u32)]| {
         odd.iter().chain(&always).fold(Pins::default(), |pins, &(row, column)| pins.with(row, column))
     };

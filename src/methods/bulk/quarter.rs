@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use super::lines::{Parity, center_first, complement, members, pack};
 use super::restriction::Pins;
+use super::ring::Ring;
 use crate::board::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +25,12 @@ impl Color {
             Self::White => white,
             Self::Black => complement(size, white),
         }
+    }
+
+    /// Its pinned queens on the even columns, as (row, file).
+    pub fn even_pins(self, pins: &Pins) -> impl Iterator<Item = (u32, u32)> {
+        let is_its_own = move |&(row, column): &(u32, u32)| column.is_multiple_of(2) && row % 2 == self as u32;
+        pins.squares().filter(is_its_own).map(|(row, column)| (row, column / 2))
     }
 }
 
@@ -51,7 +58,13 @@ pub struct Placement {
 
 impl Quarter {
     pub fn new(size: Size, white_rows: u32, color: Color, columns: Parity) -> Self {
-        let parity = if columns as u32 == color as u32 { Parity::Even } else { Parity::Odd };
+        Self::at_turn(size, white_rows, 0, color, columns)
+    }
+
+    /// At a turn of a necklace. Its rows are numbered from the top of the turn's board, but its color is the strip's.
+    pub fn at_turn(size: Size, white_rows: u32, turn: u32, color: Color, columns: Parity) -> Self {
+        let parity = Parity::BOTH[(turn + color as u32 + columns as u32) as usize % 2];
+        let white_rows = Ring { len: size.get() }.rotate(white_rows, turn);
         Self { size, color, rows: color.lines(size, white_rows) & parity.lines(size), columns }
     }
 

@@ -78,6 +78,10 @@ impl Pins {
         (0..Size::MAX).filter_map(|row| Some((row, self.column(row)?)))
     }
 
+    pub fn has_one_on_an_even_column(&self) -> bool {
+        self.squares().any(|(_, column)| column.is_multiple_of(2))
+    }
+
     /// Whether they leave each other in peace, and each is on the color that these white rows give its row.
     pub fn can_stand(&self, size: Size, white_rows: u32) -> bool {
         self.squares().all(|(row, _)| self.allowed(size, row) & parity_in_row(white_rows, row).lines(size) != 0)

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::gpu::{runs_pipelines, variant_names};
 use super::piece::Piece;
 use super::row_set::RowSet;
 use super::units::Numbering;
 use crate::board::Size;
+use crate::methods::bulk::gpu::{class_variant_names, runs_own_variants, variant_names};
 use crate::methods::bulk::lines::{Parity, center_first, complement, white_count};
-use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, loosening, solution_among};
+use crate::methods::bulk::probe::{Aim, Queens, pinned_probe, solution_among};
 use crate::methods::bulk::restriction::Restriction;
 use crate::methods::bulk::solution::{random_solution, white_columns};
 use crate::methods::bulk::spread::may_have_solutions;
@@ -22,26 +22,27 @@ const ROW_SETS_TRIED: usize = 32;
 #[derive(Debug)]
 pub struct Example {
     pub unit: u32,
-    /// One that counts in the unit. Only classes that run the loop may lack one.
+    /// One that counts in the unit. Only classes that run the variant for any depth may lack one.
     solution: Option<(RowSet, Queens)>,
 }
 
-/// One for each set of variants: the pipelines from the deepest on, and then the loop.
+/// One for each set of variants: from the deepest on, and then the one for any depth.
 pub fn examples(units: &Numbering) -> Vec<Example> {
     let size = units.size();
     let mut classes: Vec<u32> = (0..=size.get() / 2).collect();
     classes.sort_by_key(|class| (4 * class + 2 * (size.get() % 2)).abs_diff(size.get()));
-    let mut seen = HashSet::from([Vec::new()]);
+    let mut seen = HashSet::new();
     let mut example = |class: u32| {
         let central = units.holding(RowSet::standing_for(size, white_rows(size, class, |_| {})));
-        seen.insert(variant_names(&units.piece(central))).then(|| {
+        let piece = units.piece(central);
+        (!variant_names(&piece).is_empty() && seen.insert(class_variant_names(&piece))).then(|| {
             let solution = solution_of_class(size, class);
             Example { unit: solution.as_ref().map_or(central, |&(row_set, _)| units.holding(row_set)), solution }
         })
     };
     let mut examples: Vec<Example> = classes.into_iter().filter_map(&mut example).collect();
     examples.reverse();
-    examples.sort_by_key(|example| !runs_pipelines(&units.piece(example.unit)));
+    examples.sort_by_key(|example| !runs_own_variants(&units.piece(example.unit)));
     examples
 }
 
@@ -76,28 +77,37 @@ fn solution_of_class(size: Size, class: u32) -> Option<(RowSet, Queens)> {
     counting.find(|(row_set, queens)| row_set.weight(white_columns(queens)) > 0)
 }
 
-/// A probe that runs the same shaders as the unit, and whose subtotal is not 0. It is a part of the unit, unless
-/// that runs the loop and no solution turns up in it.
+/// A probe that runs the shaders of the unit's class, and whose subtotal is not 0. It is a part of the unit, unless
+/// that runs the variant for any depth and no solution turns up in it.
 pub fn draw(units: &Numbering, examples: &[Example], number: u32, rng: &mut Rng) -> Option<Piece> {
     let unit = units.piece(number);
     let row_sets: Vec<RowSet> = unit.row_sets().filter(|row_set| row_set.may_have_solutions()).collect();
     let counts = |row_set: RowSet, columns| row_set.weight(columns) > 0;
     let known = || examples.iter().find(|example| example.unit == number)?.solution.clone();
-    if let Some(solution) = solution_among(unit.size, &row_sets, RowSet::rows, counts, rng).or_else(known) {
-        return around(&unit, solution, Aim::OwnShaders, rng);
-    }
-    if runs_pipelines(&unit) || row_sets.is_empty() {
-        return None;
-    }
-    let deepest = examples.first().filter(|example| runs_pipelines(&units.piece(example.unit)))?;
-    around(&units.piece(deepest.unit), deepest.solution.clone()?, Aim::Loop, rng)
+    let solve = |rng: &mut Rng| solution_among(unit.size, &row_sets, RowSet::rows, counts, rng).or_else(known);
+    around(&unit, solve, Aim::OwnShaders, rng).or_else(|| {
+        if runs_own_variants(&unit) || row_sets.is_empty() {
+            return None;
+        }
+        let deepest = examples.first().filter(|example| runs_own_variants(&units.piece(example.unit)))?;
+        around(&units.piece(deepest.unit), |_| deepest.solution.clone(), Aim::AnyDepth, rng)
+    })
 }
 
 /// Frees as many of a solution's queens as the reference can afford.
-fn around(unit: &Piece, (row_set, mut queens): (RowSet, Queens), aim: Aim, rng: &mut Rng) -> Option<Piece> {
-    rng.shuffle(&mut queens);
-    let pinned = |pins| Piece { restriction: Restriction { pins, ..unit.restriction }, ..unit.only(row_set) };
-    largest_affordable(loosening(&queens, aim).map(pinned), Piece::reference)
+fn around(
+    unit: &Piece,
+    solve: impl Fn(&mut Rng) -> Option<(RowSet, Queens)>,
+    aim: Aim,
+    rng: &mut Rng,
+) -> Option<Piece> {
+    let solved = || {
+        let (row_set, mut queens) = solve(rng)?;
+        rng.shuffle(&mut queens);
+        Some((unit.only(row_set), queens))
+    };
+    let pin = |piece: &Piece, pins| Piece { restriction: Restriction { pins, ..piece.restriction }, ..piece.clone() };
+    pinned_probe(solved, pin, aim, Piece::reference)
 }
 
 /// Cuts a piece into its row sets, and a row set by the square of one more queen.

@@ -110,6 +110,11 @@ impl RowSet {
         (self.rank >> self.size.get()) as u32
     }
 
+    /// The rest of its rank, which decides for a column set that has the threshold as its lower key.
+    pub fn tie_breaker(self) -> u32 {
+        self.rank as u32 & self.size.all_lines()
+    }
+
     /// Roughly what share of the column sets reach the threshold.
     pub fn rectangle_share(self) -> f64 {
         let keys = 1u32 << ((self.size.get() - 1) / 2);

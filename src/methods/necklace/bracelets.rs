@@ -7,8 +7,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::ring::Ring;
 use crate::board::Size;
+use crate::methods::bulk::ring::Ring;
 
 /// The bracelets with these ranks.
 pub type Band = Range<usize>;

@@ -8,7 +8,6 @@ mod cpu;
 mod gpu;
 mod piece;
 mod probe;
-mod ring;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -24,6 +23,7 @@ use crate::board::Size;
 use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
+use crate::methods::bulk::gpu::{GpuEngine, class_variant_names, variant_names};
 use crate::seam::settings::Settings;
 use crate::seam::{BoxedEngine, Method, WorkSample, Workload};
 
@@ -68,7 +68,11 @@ impl Method for Necklaces {
     }
 
     fn variants(&self, piece: &Piece) -> Vec<String> {
-        gpu::variant_names(piece)
+        variant_names(piece)
+    }
+
+    fn variants_like(&self, unit: u32) -> Vec<String> {
+        class_variant_names(&self.unit(unit))
     }
 
     fn variant_units(&self) -> Vec<u32> {
@@ -112,6 +116,6 @@ impl Engines for Necklaces {
     }
 
     async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
-        Ok(Box::new(gpu::GpuEngine::new(self.size(), adapter, settings).await?))
+        Ok(Box::new(GpuEngine::new(self.size(), adapter, settings).await?))
     }
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::gpu::{runs_pipelines, variant_names};
 use super::piece::{Piece, Rows};
 use super::turns::Necklace;
 use super::units::Numbering;
+use crate::methods::bulk::gpu::{runs_own_variants, variant_names};
 use crate::methods::bulk::lines::Pattern;
-use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, loosening, solution_among};
+use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, pinned_probe, solution_among};
 use crate::methods::bulk::quarter::Color;
 use crate::methods::bulk::restriction::Restriction;
 use crate::methods::bulk::solution::white_columns;
@@ -18,11 +18,9 @@ use crate::methods::bulk::solution::white_columns;
 const MOST_TURNS: u32 = 4;
 /// The reference can afford one cell of a color with this many queens, none of them pinned.
 const MOST_FREE_QUEENS: u32 = 18;
-/// About one solution in two lets a pinned probe run all the shaders of its unit.
-const TRIES_FOR_ALL_SHADERS: usize = 24;
 
-/// A probe whose subtotal is not 0. It is a part of the unit's tile, unless that runs a GPU's loop and no solution
-/// turns up in it.
+/// A probe whose subtotal is not 0. It is a part of the unit's tile, unless that runs a GPU's variant for any depth
+/// and no solution turns up in it.
 ///
 /// It is either a few cells through several turns, which checks what tables share, or whole table rows of one turn
 /// with pinned queens, which runs every shader that the unit does. The [`variant_units`] get only the second kind.
@@ -33,22 +31,22 @@ pub fn draw(units: &Numbering, unit: u32, rng: &mut Rng) -> Option<Piece> {
         return solved_turn(&piece, rng).and_then(|(turn, queens)| through_turns(&turn, &queens));
     }
     pinned(&piece, Aim::OwnShaders, rng).or_else(|| {
-        if runs_pipelines(&piece) || variant_names(&piece).is_empty() {
+        if runs_own_variants(&piece) || variant_names(&piece).is_empty() {
             return None;
         }
-        let deepest = variant_units.into_iter().map(|unit| units.piece(unit)).find(runs_pipelines)?;
-        pinned(&deepest, Aim::Loop, rng)
+        let deepest = variant_units.into_iter().map(|unit| units.piece(unit)).find(|unit| runs_own_variants(unit))?;
+        pinned(&deepest, Aim::AnyDepth, rng)
     })
 }
 
-/// One unit for each set of variants: the pipelines from the deepest on, and then the loop. In the first unit of a
+/// One unit for each set of variants: from the deepest on, and then the one for any depth. In the first unit of a
 /// class, white can have the middle rows, so it holds solutions if the class has any to speak of.
 pub fn variant_units(units: &Numbering) -> Vec<u32> {
     let mut seen = HashSet::from([Vec::new()]);
     let firsts = (0..=units.size().get() / 4).rev().map(|class| units.first_of_class(class));
     let mut chosen: Vec<u32> = firsts.filter(|&unit| seen.insert(variant_names(&units.piece(unit)))).collect();
     chosen.reverse();
-    chosen.sort_by_key(|&unit| !runs_pipelines(&units.piece(unit)));
+    chosen.sort_by_key(|&unit| !runs_own_variants(&units.piece(unit)));
     chosen
 }
 
@@ -64,17 +62,8 @@ fn solved_turn(unit: &Piece, rng: &mut Rng) -> Option<(Piece, Queens)> {
 
 /// Frees as many of a solution's queens as the reference can afford.
 fn pinned(unit: &Piece, aim: Aim, rng: &mut Rng) -> Option<Piece> {
-    let shaders = variant_names(unit);
-    let mut growing = Vec::new();
-    for _ in 0..TRIES_FOR_ALL_SHADERS {
-        let Some((turn, queens)) = solved_turn(unit, rng) else { break };
-        let with = |pins| Piece { restriction: Restriction { pins, ..turn.restriction }, ..turn.clone() };
-        growing = loosening(&queens, aim).map(with).collect();
-        if aim == Aim::Loop || variant_names(&growing[0]) == shaders {
-            break;
-        }
-    }
-    largest_affordable(growing.into_iter(), Piece::reference)
+    let pin = |turn: &Piece, pins| Piece { restriction: Restriction { pins, ..turn.restriction }, ..turn.clone() };
+    pinned_probe(|| solved_turn(unit, rng), pin, aim, Piece::reference)
 }
 
 /// Starts with the cell of a solution, and adds turns and then columns for as long as the reference can afford.

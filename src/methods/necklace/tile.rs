@@ -1,10 +1,10 @@
 //! Tiles: the necklaces whose strands belong to the same two bracelets, and which so share their families.
 
 use super::bracelets::Bracelets;
-use super::ring::Ring;
 use super::turns::Necklace;
 use crate::board::Size;
 use crate::methods::bulk::lines::{Parity, pack, unpack};
+use crate::methods::bulk::ring::Ring;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile {

@@ -5,10 +5,10 @@
 //! same color has entered at the bottom. The other color's queens have the same squares as before.
 
 use super::bracelets::Bracelets;
-use super::ring::Ring;
 use crate::board::Size;
 use crate::methods::bulk::lines::{Parity, pack};
 use crate::methods::bulk::quarter::{Color, Quarter};
+use crate::methods::bulk::ring::Ring;
 use crate::methods::bulk::spread;
 
 /// Some turns of a row set. With all of its turns, it stands for its whole orbit.
@@ -59,10 +59,8 @@ impl Necklace {
         color.lines(self.size, self.ring().rotate(self.rows, turn))
     }
 
-    /// Its rows are numbered from the top of the turn's board, but its color is the strip's.
     pub fn quarter(self, turn: u32, color: Color, columns: Parity) -> Quarter {
-        let parity = Parity::BOTH[(turn + color as u32 + columns as u32) as usize % 2];
-        Quarter { size: self.size, color, rows: self.rows_at(turn, color) & parity.lines(self.size), columns }
+        Quarter::at_turn(self.size, self.rows, turn, color, columns)
     }
 
     /// False only if every term of the turn is 0.

@@ -1,7 +1,5 @@
 //! The host side of `shaders/carry_chain.wgsl`: keeps its inbox of items filled and reads its reports.
 
-#[cfg(test)]
-mod amd_compiler;
 mod inbox;
 mod item;
 mod producer;

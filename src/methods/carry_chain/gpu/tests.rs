@@ -111,3 +111,10 @@ fn stacks_that_overflow_their_fast_part_count_right() {
         assert_ne!(count(few_lanes(with_fault("overflow"))), Some(expected), "N = {n} overflowed no stack");
     }
 }
+
+#[test]
+#[ignore = "scripts/amd-instructions runs it, with a driver and a size"]
+fn amd_compiles_the_search() {
+    let size = crate::board::Size::new(std::env::var("NQUEENS_SIZE").unwrap().parse().unwrap()).unwrap();
+    crate::gpu::amd_compiler::compile(&super::shader::typical_source(&CarryChain::new(size)).unwrap()).unwrap();
+}

@@ -6,8 +6,8 @@ use crate::methods::bulk::cpu::{Budget, Form, Packing};
 use crate::methods::bulk::lines::Parity;
 use crate::methods::bulk::quarter::Color;
 use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::ring::Ring;
 use crate::methods::necklace::piece::Piece;
-use crate::methods::necklace::ring::Ring;
 
 /// What a thread holds for each cell of a block: three tables of all cells, and one of their homes.
 pub const CELL_BYTES: usize = 4 * size_of::<u16>();

@@ -28,7 +28,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::methods::bulk::cpu::{Extent, Lists, STRIP, Table};
-use crate::methods::necklace::ring::Ring;
+use crate::methods::bulk::ring::Ring;
 
 /// This many rows are spread side by side, and share the work of looking each x up.
 const ROWS_AT_ONCE: usize = 4;

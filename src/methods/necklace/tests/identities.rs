@@ -8,7 +8,7 @@ use crate::methods::bulk::lines::{Parity, complement, members, mirror, unpack};
 use crate::methods::bulk::quarter::Color;
 use crate::methods::bulk::reference::placements;
 use crate::methods::bulk::restriction::Pins;
-use crate::methods::necklace::ring::Ring;
+use crate::methods::bulk::ring::Ring;
 use crate::methods::necklace::turns::Necklace;
 
 /// A size, and two sets of lines of one class.
