@@ -20,6 +20,7 @@ mod list;
 mod merge;
 mod options;
 mod output;
+mod profile;
 mod progress;
 mod sheet;
 mod signals;
@@ -122,6 +123,7 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Completions { shell } => completions(shell),
     };
+    profile::show_all();
     ExitCode::from(match outcome {
         Ok(exit) => exit as u8,
         Err(Error::Cancelled) => signals::exit_code(),

@@ -12,6 +12,7 @@ use nqueens::{
 
 use super::gpu_advice::with_cures;
 use super::output;
+use super::profile::PROFILER;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum TableOrJson {
@@ -99,6 +100,9 @@ pub struct DeviceOptions {
     /// Keep the bounds checks and loop counters that wgpu adds to shaders
     #[arg(long, help_heading = EXPERT)]
     shader_checks: bool,
+    /// At the end, show each kernel's time and how much of the run each GPU was busy
+    #[arg(long, help_heading = EXPERT)]
+    profile: bool,
 }
 
 const EXPERT: &str = "Expert options (none changes a count)";
@@ -114,6 +118,7 @@ impl DeviceOptions {
         settings.gpu.lanes = self.lanes;
         settings.gpu.step_budget = self.step_budget;
         settings.gpu.shader_checks = self.shader_checks;
+        settings.gpu.profiler = self.profile.then(|| PROFILER.clone());
         settings
     }
 
