@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use nqueens::{Cancel, Counter, Method};
+use nqueens::{Cancel, Counter};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let n = std::env::args().nth(1).map_or(Ok(16), |text| text.parse())?;
     let cancel = Cancel::new();
-    let counter = Counter::new(n).method(Method::ColorSplit).cancel_with(&cancel);
+    let counter = Counter::new(n).cancel_with(&cancel);
     let count = counter.count_with_progress(|progress| {
         eprint!("{:5.1}%\r", 100.0 * progress.fraction);
         if progress.elapsed > Duration::from_secs(60) {

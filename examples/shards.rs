@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Each shard could as well run on a machine of its own.
     for index in 1..=SHARDS {
         let path = folder.join(format!("shard-{index}.ckpt"));
-        let counter = Counter::new(n.parse()?).fastest().shard(Shard::new(index, SHARDS)?).checkpoint(&path);
+        let counter = Counter::new(n.parse()?).shard(Shard::new(index, SHARDS)?).checkpoint(&path);
         let summary = counter.run(|event| match event {
             Event::Progress(progress) => eprint!("{:5.1}%\r", 100.0 * progress.fraction),
             Event::Note(note) => eprintln!("{note}"),

@@ -31,13 +31,13 @@ fn shards_are_counted_read_merged_and_audited() {
 #[test]
 fn chunks_are_counted_on_several_targets() {
     let targets = Target::find(&[Device::Cpu, Device::Reference], None).unwrap();
-    let summary = Counter::new(14).fastest().chunks("27,31".parse().unwrap()).targets(targets).run(|_| {}).unwrap();
+    let summary = Counter::new(14).chunks("27,31".parse().unwrap()).targets(targets).run(|_| {}).unwrap();
     assert_eq!(Vec::from_iter(summary.chunk_sums), [(27, 16), (31, 448)]);
 }
 
 #[test]
 fn the_fastest_method_gives_way_to_a_checkpoint_and_to_what_is_needed() {
-    let method = |counter: Counter| counter.fastest().plan().unwrap().method();
+    let method = |counter: Counter| counter.plan().unwrap().method();
     assert_ne!(method(on_cpu(20)), Method::CarryChain);
     assert_eq!(method(on_cpu(20).place(["a1".parse().unwrap()])), Method::CarryChain);
     assert_eq!(method(on_cpu(20).needing(Ability::Chunks)), Method::ColorSplit);
@@ -45,7 +45,7 @@ fn the_fastest_method_gives_way_to_a_checkpoint_and_to_what_is_needed() {
 
     let folder = tempfile::tempdir().unwrap();
     let shard = on_cpu(20).shard(Shard::new(1, 100_000).unwrap()).checkpoint(folder.path().join("run"));
-    shard.run(|_| {}).unwrap();
+    shard.clone().method(Method::CarryChain).run(|_| {}).unwrap();
     assert_eq!(method(shard), Method::CarryChain);
 }
 
@@ -77,7 +77,8 @@ fn an_awaited_count_reports_progress_and_stops_on_either_kind_of_device() {
                 cancel.cancel();
             }
         };
-        let stopped = pollster::block_on(Counter::new(21).cancel_with(&cancel).run_async(&target, stop_once_begun));
+        let long = Counter::new(21).method(Method::CarryChain).cancel_with(&cancel);
+        let stopped = pollster::block_on(long.run_async(&target, stop_once_begun));
         assert!(matches!(stopped, Err(Error::Cancelled)), "{stopped:?}");
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use nqueens::{BenchResult, Benchmark, Error, MAX_N, Result};
+use nqueens::{BenchResult, Benchmark, Error, MAX_N, Method, Result};
 
 use super::options::{DeviceOptions, MethodOption, parse_seconds};
 use super::progress::ProgressView;
@@ -24,6 +24,8 @@ enum Format {
 }
 
 #[derive(clap::Args)]
+// A saved baseline compares only with its own workload, so the default one stays put.
+#[command(mut_arg("method", |method| method.default_value(Method::default().name())))]
 #[command(after_help = "\
 Examples:
   nqueens bench

@@ -12,13 +12,13 @@ use super::input::PuzzleOptions;
 use super::options::{DeviceOptions, MethodOption, parse_sizes};
 use super::progress::ProgressView;
 use super::summary::{Format, Printer, SummaryOptions};
-use super::{Exit, evidence, output, signals};
+use super::{Exit, evidence, output, signals, slower_method};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   nqueens count 8..15
-  nqueens count 22 --method fastest --device all --checkpoint q22.ckpt
+  nqueens count 22 --device all --checkpoint q22.ckpt
   nqueens count 24 --shard 3/8 --checkpoint part-3.ckpt
   nqueens count 25 --method color-split --chunks 3839,4079..4080 --by-chunk
   nqueens count 8 --place b4,d5
@@ -57,6 +57,15 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut printer = Printer::new(&args.print, args.sizes.iter().last().unwrap_or_default());
     let mut tips = Tips::default();
     for (counter, plan) in counts {
+        let fastest = args.fastest(&plan);
+        if let Some(path) = &args.checkpoint
+            && plan.method() != fastest
+            && args.how.named().is_none()
+            && !args.quiet
+            && let Some(advice) = slower_method::advice(path, &plan, fastest, &targets[0], &args.device.settings())
+        {
+            output::note(advice);
+        }
         let mut saved_in = args.checkpoint.clone();
         let mut view = ProgressView::new(format!("N = {}", plan.n()), args.quiet);
         let outcome = counter.targets(targets.clone()).cancel_with(cancel).run(|event| {
@@ -111,8 +120,15 @@ impl Args {
             .collect()
     }
 
+    /// The method that a new count of this plan would get.
+    fn fastest(&self, plan: &Plan) -> Method {
+        let chunks = plan.chunks().map(|_| Ability::Chunks).or(self.print.ability());
+        let abilities = [chunks, plan.puzzle().map(|_| Ability::Completions)];
+        Method::fastest_with(plan.n(), &Vec::from_iter(abilities.into_iter().flatten()))
+    }
+
     fn counter(&self, n: u32) -> Result<Counter> {
-        let counter = Counter::new(n).fastest().puzzle(self.start.read(n)?).settings(self.device.settings());
+        let counter = Counter::new(n).puzzle(self.start.read(n)?).settings(self.device.settings());
         let counter = self.how.named().into_iter().fold(counter, Counter::method);
         let counter = self.print.ability().into_iter().fold(counter, Counter::needing);
         let counter = self.shard.into_iter().fold(counter, Counter::shard);
@@ -141,13 +157,11 @@ impl Tips {
         // The first estimates are rough, and a tip cannot be taken back.
         let is_settled = progress.elapsed > Duration::from_millis(1500);
         let length = progress.remaining.filter(|_| is_settled).unwrap_or_default().saturating_add(progress.elapsed);
-        let needs_chunks = args.chunks.is_some() || args.print.ability().is_some();
-        let fastest = Method::fastest_with(plan.n(), needs_chunks.then_some(Ability::Chunks).as_slice());
         let tips = [
             (
                 30,
-                plan.method() != fastest && args.how.named().is_some() && plan.puzzle().is_none(),
-                "--method fastest is much faster on a board this large",
+                plan.method() != args.fastest(plan) && args.how.named().is_some(),
+                "a new count with no --method is much faster on a board this large",
             ),
             (600, args.checkpoint.is_none(), "this long run saves nothing: --checkpoint FILE lets it resume"),
         ];

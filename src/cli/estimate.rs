@@ -9,7 +9,7 @@ use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_secon
 use super::{Exit, output};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nqueens estimate 24 --method color-split --seconds 30")]
+#[command(after_help = "Example:\n  nqueens estimate 24 --seconds 30")]
 pub struct Args {
     /// A size from 1 to 32
     #[arg(value_parser = parse_size, allow_negative_numbers = true)]

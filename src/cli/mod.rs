@@ -24,6 +24,7 @@ mod profile;
 mod progress;
 mod sheet;
 mod signals;
+mod slower_method;
 mod solve;
 mod status;
 mod summary;
@@ -38,7 +39,7 @@ use nqueens::{Error, Result};
 const EXAMPLES: &str = "\
 Examples:
   nqueens count 8..15                     Count a range of boards
-  nqueens count 20 --method fastest       Use the fastest method for the board
+  nqueens count 22 --checkpoint q22.ckpt  Save progress, and resume from it
   nqueens count 8 --place b4,d5           Complete a partly filled board
   nqueens list 8 --unique --format board  Draw the 12 classes of N = 8
   nqueens verify 1..32                    Check this GPU against the reference

@@ -45,7 +45,7 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 #[derive(Args)]
 pub struct MethodOption {
     /// How to count; `fastest` picks the best method for each size
-    #[arg(long, default_value = Method::default().name(), value_parser = PossibleValuesParser::new(method_names()))]
+    #[arg(long, default_value = "fastest", value_parser = PossibleValuesParser::new(method_names()))]
     method: String,
 }
 

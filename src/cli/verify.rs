@@ -10,6 +10,7 @@ use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_sizes
 use super::{Exit, output};
 
 #[derive(clap::Args)]
+#[command(mut_arg("method", |method| method.default_value(Method::default().name())))]
 #[command(after_help = "\
 Small boards are checked whole, larger ones by a seeded sample. Here `auto` means `gpu`.
 

@@ -61,10 +61,10 @@ pub struct Count {
 }
 
 impl Counter {
-    /// A count of the N x N board, for N from 1 to 32: by carry chain, on the best device.
+    /// A count of the N x N board, for N from 1 to 32: by the [fastest](Counter::fastest) method, on the best device.
     pub fn new(n: u32) -> Self {
         let (abilities, shard, chunks, placed, checkpoint, backend, targets, settings, cancel) = Default::default();
-        let (puzzle, method, devices) = (None, Some(MethodKind::default()), vec![Device::Auto]);
+        let (puzzle, method, devices) = (None, None, vec![Device::Auto]);
         Self {
             n,
             method,
@@ -87,7 +87,7 @@ impl Counter {
         Self { method: Some(method), ..self }
     }
 
-    /// Chooses the fastest method that can do this count, or that of the checkpoint if it exists.
+    /// Chooses the fastest method that can do this count, or that of the checkpoint if it exists. It is the default.
     pub fn fastest(self) -> Self {
         Self { method: None, ..self }
     }

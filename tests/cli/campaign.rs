@@ -10,7 +10,7 @@ use crate::support::*;
 fn status_of_many_shards_ends_with_one_summary() {
     let scratch = Scratch::new();
     for index in 1..=4 {
-        scratch.run(&format!("count 14 --device cpu --shard {index}/6 --checkpoint {index}"), 0);
+        scratch.run(&format!("count 14 --method carry-chain --device cpu --shard {index}/6 --checkpoint {index}"), 0);
     }
     for file in ["2", "3"] {
         let bytes = scratch.read(file);

@@ -50,6 +50,19 @@ fn necklace_files_of_format_1_resume_and_merge() {
 }
 
 #[test]
+fn a_checkpoint_of_a_slower_method_keeps_it_and_says_what_starting_anew_would_save() {
+    let scratch = Scratch::new();
+    scratch.run("count 16 --method carry-chain --device cpu --checkpoint run", 0);
+    let (whole, resume) = (scratch.read("run"), "count 16 --device cpu --checkpoint run --format json");
+    assert!(!scratch.run(resume, 0).err.contains("anew"), "a finished count has nothing to save");
+    scratch.write("run", &whole[..whole.len() / 10]);
+    let resumed = scratch.run(resume, 0);
+    resumed.complains("run holds carry-chain").complains("necklace is faster").complains("would save");
+    assert_published(&resumed.object());
+    assert_eq!(resumed.object()["method"], "carry-chain");
+}
+
+#[test]
 fn shards_merge_in_any_order_and_across_shard_counts() {
     for method in ALL_METHODS {
         let scratch = Scratch::new();
@@ -100,7 +113,7 @@ fn the_wrong_file_is_refused_and_left_untouched() {
     scratch.write("empty", "");
     for (file, options, cause) in [
         ("run", "11 --method color-split", "holds N = 10 by color-split, not N = 11"),
-        ("run", "10", "not N = 10 by carry-chain"),
+        ("run", "10 --method carry-chain", "not N = 10 by carry-chain"),
         ("run", "10 --method color-split --shard 1/2", "shard 1/2"),
         ("run", "10 --method color-split --chunks 5", "chunks 5"),
         ("newer", "10 --method color-split", "format 2"),

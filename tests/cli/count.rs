@@ -22,12 +22,12 @@ fn counts_equal_the_published_ones_on_every_device() {
 }
 
 #[test]
-fn necklaces_count_even_boards_and_the_fastest_method_goes_by_size_alone() {
+fn necklaces_count_even_boards_and_the_default_method_goes_by_size_alone() {
     for device in devices() {
         let objects =
             run(&format!("count 2,4,6,8,10,12,14 --method necklace --device {device} --format json"), 0).objects();
         assert_eq!(objects.iter().inspect(|object| assert_published(object)).count(), 7);
-        let objects = run(&format!("count 8,15,16 --method fastest --device {device} --format json"), 0).objects();
+        let objects = run(&format!("count 8,15,16 --device {device} --format json"), 0).objects();
         assert_eq!(
             objects.iter().map(|object| &object["method"]).collect::<Vec<_>>(),
             ["carry-chain", "color-split", "necklace"]
@@ -106,7 +106,7 @@ fn bad_arguments_are_named() {
         ("count 8..9 --shard 1/2", "--shard takes one size"),
         ("count 8..9 --place a1", "--place takes one size"),
         ("count 8..9 --method color-split --chunks 1", "--chunks takes one size"),
-        ("count 8 --chunks 1", "--method color-split"),
+        ("count 8 --method carry-chain --chunks 1", "--method color-split"),
         ("count 8 --method color-split --chunks 256", "0 to 255"),
         ("count 9 --method necklace", "use --method carry-chain"),
         ("count 20..21 --method necklace", "use --method color-split"),
@@ -194,6 +194,11 @@ fn estimates_bracket_their_mean_near_the_truth() {
         }
         assert!((0.5..2.0).contains(&(figure("total") / 14_772_512.0)), "{estimate}");
     }
+}
+
+#[test]
+fn an_estimate_is_for_the_fastest_method() {
+    assert_eq!(run("estimate 16 --device cpu --seconds 0.01 --format json", 0).object()["method"], "necklace");
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn a_lost_devices_units_go_to_the_others() {
         return;
     }
     // The reference is slow enough that the GPU has taken units by the time it is lost.
-    let printed = with_fault(&Scratch::new(), "lost@2", "count 16 --device gpu,reference --format json", 0);
+    let printed =
+        with_fault(&Scratch::new(), "lost@2", "count 16 --method carry-chain --device gpu,reference --format json", 0);
     assert_published(&printed.complains("take over").object());
 }
 
@@ -45,7 +46,8 @@ fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
     if skips_gpu() {
         return;
     }
-    let count = "count 14 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --format json";
+    let count =
+        "count 14 --method carry-chain --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --format json";
     let gpu = run("count 1 --device gpu --format json", 0).object();
     let name = &gpu["devices"][0]["name"];
     assert!(name.is_string(), "{gpu}");
@@ -61,7 +63,8 @@ fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("lower --step-budget"));
     }
     // Exit 1 would mean that a cut loop's count was accepted, and differed from the reference.
-    let verify = "verify 16 --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --sample 4000";
+    let verify =
+        "verify 16 --method carry-chain --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --sample 4000";
     assert!(matches!(Scratch::new().command(verify).output().unwrap().status.code(), Some(0 | 3)));
 }
 
@@ -116,7 +119,10 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
     let scratch = &Scratch::new();
     // Sound results of both devices are in the file before the GPU goes wrong.
     let shard = |index, device| {
-        scratch.run(&format!("count 17 --shard {index}/600 --checkpoint {device} --device {device}"), 0);
+        scratch.run(
+            &format!("count 17 --method carry-chain --shard {index}/600 --checkpoint {device} --device {device}"),
+            0,
+        );
     };
     shard(1, "gpu");
     shard(2, "cpu");
@@ -129,7 +135,7 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
     let before = status();
     assert!(units_by(&before, false) > 0 && units_by(&before, true) > 0, "{before}");
 
-    let count = "count 17 --checkpoint run --format json --device";
+    let count = "count 17 --method carry-chain --checkpoint run --format json --device";
     with_fault(scratch, "miscount", &format!("{count} gpu"), 1).complains("in a probe").complains("marked as suspect");
     let after = status();
     assert_eq!((units_by(&after, false), units_by(&after, true)), (0, units_by(&before, true)));

@@ -28,7 +28,7 @@ fn a_run_that_is_killed_again_and_again_ends_right() {
 #[test]
 fn signals_save_and_exit_with_their_codes() {
     let scratch = &Scratch::new();
-    let count = "count 20 --device cpu --threads 1 --checkpoint run";
+    let count = "count 20 --method carry-chain --device cpu --threads 1 --checkpoint run";
     for (name, code) in [("INT", 130), ("TERM", 143)] {
         let mut child = start(scratch, scratch.command(count), "run");
         scratch.run(count, 2).complains("another run is writing");
@@ -58,7 +58,7 @@ fn signals_save_and_exit_with_their_codes() {
 #[test]
 fn a_file_that_cannot_grow_fails_the_run_and_still_opens() {
     let scratch = &Scratch::new();
-    let count = "count 14 --device cpu --checkpoint run --format json";
+    let count = "count 14 --method carry-chain --device cpu --checkpoint run --format json";
     assert_eq!(expect(after(scratch, "ulimit -f 20", count), "", 3).complains("run: ").out, "");
     assert!(units_done(scratch, "run") > 100);
     assert_published(&scratch.run(count, 0).object());
@@ -95,8 +95,11 @@ fn an_interrupted_benchmark_saves_what_it_has_measured() {
 #[test]
 fn a_checkpoint_that_is_deleted_during_the_run_comes_back_whole() {
     let scratch = &Scratch::new();
-    let mut child =
-        start(scratch, after(scratch, "exec 2>log", "count 20 --device cpu --threads 1 --checkpoint run"), "run");
+    let mut child = start(
+        scratch,
+        after(scratch, "exec 2>log", "count 20 --method carry-chain --device cpu --threads 1 --checkpoint run"),
+        "run",
+    );
     let before = units_done(scratch, "run");
     std::fs::remove_file(scratch.path("run")).unwrap();
     signal(&child, "TERM");

@@ -24,8 +24,11 @@ fn a_count_that_can_start_no_thread_works_saves_and_stops() {
     expect(threadless("bench --device cpu --seconds 0.1"), "", 0);
 
     for device in devices() {
-        let mut child =
-            start(scratch, threadless(&format!("count 20 --device {device} --checkpoint {device}")), device);
+        let mut child = start(
+            scratch,
+            threadless(&format!("count 20 --method carry-chain --device {device} --checkpoint {device}")),
+            device,
+        );
         signal(&child, "TERM");
         assert_eq!(child.wait().unwrap().code(), Some(143));
         assert!(units_done(scratch, device) > 0);
