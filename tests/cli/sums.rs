@@ -95,5 +95,5 @@ fn a_bad_list_of_sums_is_refused_with_its_line() {
         scratch.write(name, text);
         assert_eq!(scratch.run(&format!("{COUNT} --sums {name}"), 2).complains(cause).out, "");
     }
-    scratch.run("count 16 --sums a", 2).complains("--method color-split");
+    scratch.run("count 16 --method carry-chain --sums a", 2).complains("--method color-split");
 }
