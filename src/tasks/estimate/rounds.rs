@@ -37,7 +37,10 @@ pub async fn time<M: Engines>(
     duration: Duration,
     rng: &mut Rng,
 ) -> Result<Rounds> {
-    if target.adapter().is_some() && !M::COUNTS_STEPS {
+    // A puzzle can be seen to have no solution before it has a unit.
+    if method.unit_count() == 0 {
+        Ok(Rounds { seconds: vec![0.0; LEAST_ROUNDS], model_error: 0.0 })
+    } else if target.adapter().is_some() && !M::COUNTS_STEPS {
         of_real_units(method, target, settings, duration, rng).await
     } else {
         of_samples(method, target, settings, duration, rng).await
@@ -109,7 +112,9 @@ async fn of_samples<M: Engines>(
     let (mut fraction, mut long_rounds) = (FIRST_FRACTION, 0);
     while fraction < 1.0 && long_rounds < 2 {
         let took = round(fraction).await?.0;
-        fraction = (fraction * (wanted / took.max(f64::MIN_POSITIVE)).clamp(0.5, 4.0)).min(1.0);
+        // A sample can be empty, and then takes no time at all.
+        let growth = if took > 0.0 { (wanted / took).clamp(0.5, 4.0) } else { 4.0 };
+        fraction = (fraction * growth).min(1.0);
         long_rounds = if took > wanted / 4.0 { long_rounds + 1 } else { 0 };
     }
     let seconds = repeat(started, duration, async || Ok(round(fraction).await?.1)).await?;
