@@ -1,7 +1,7 @@
 //! Any method's reference solver as a device.
 
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Method, Running, Tuning};
+use crate::seam::{Engine, Feed, Method, Needs, Running, Tuning};
 
 pub struct ReferenceEngine<'m, M> {
     method: &'m M,
@@ -22,6 +22,10 @@ impl<M: Method> Engine<M::Piece> for ReferenceEngine<'_, M> {
             });
             Ok(())
         })
+    }
+
+    fn needs(&mut self, _piece: &M::Piece) -> Needs {
+        Needs { one_thread_of: Some(self.threads), ..Needs::default() }
     }
 
     fn tuning(&self) -> Tuning {

@@ -16,6 +16,19 @@ pub trait Engine<P> {
 
     /// The tuning values in use, by the names of their settings, for reports.
     fn tuning(&self) -> Tuning;
+
+    /// What it takes to work on a piece, for estimates. It does none of the work.
+    fn needs(&mut self, _piece: &P) -> Needs {
+        Needs::default()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Needs {
+    /// The most bytes of its budget that it would use at once. `None` if it does not know.
+    pub memory: Option<u64>,
+    /// If it gives each piece to one thread alone, how many threads it has.
+    pub one_thread_of: Option<usize>,
 }
 
 pub type Running<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;

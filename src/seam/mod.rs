@@ -13,6 +13,6 @@ mod sample;
 pub mod settings;
 pub mod workers;
 
-pub use engine::{BoxedEngine, Engine, Feed, Job, JobId, Running, Tuning};
+pub use engine::{BoxedEngine, Engine, Feed, Job, JobId, Needs, Running, Tuning};
 pub use method::{Method, Workload, signature};
 pub use sample::{Stratum, UnitCosts, WorkSample};

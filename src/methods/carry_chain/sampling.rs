@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::item::{Item, MAX_KERNEL_ROWS};
 use super::{CarryChain, Piece, Triples, UnitSource};
-use crate::seam::{Method, Stratum};
+use crate::seam::Stratum;
 
 /// Sampled items keep this many open rows: a few milliseconds of a CPU thread.
 const SAMPLED_ROWS: u32 = MAX_KERNEL_ROWS + 1;
@@ -13,8 +13,16 @@ const BRANCHING: f64 = 8.0;
 const PIECES: u64 = 256;
 
 pub fn sample(method: &CarryChain, fraction: f64, rng: &mut Rng) -> Stratum<Piece> {
-    let UnitSource::Rings { splitter, .. } = &method.units else {
-        return Stratum { pieces: (0..method.unit_count()).map(|unit| method.unit(unit)).collect(), scale: 1.0 };
+    let splitter = match &method.units {
+        UnitSource::Rings { splitter, .. } => splitter,
+        UnitSource::Items(items) => {
+            let thin = |&item| {
+                let mut kept = Vec::new();
+                thin_out(method, item, fraction, rng, &mut kept);
+                (!kept.is_empty()).then_some(Piece::Items(kept))
+            };
+            return Stratum { pieces: items.iter().filter_map(thin).collect(), scale: 1.0 / fraction };
+        }
     };
     let levels = method.size.get().saturating_sub(8 + SAMPLED_ROWS);
     let is_thinned = method.size.get() > 20;

@@ -61,6 +61,11 @@ impl Budget {
         })
     }
 
+    /// The memory that it would take to have these threads, and this many [`Budget::sliced_bytes`].
+    pub fn with_families_of(self, bytes: usize) -> u64 {
+        usable_from(bytes / 3 * 5 + self.threads * (SMALL_BYTES + self.stream_bytes + self.table_bytes))
+    }
+
     /// For the sliced families of a stage. The next stages usually need them too.
     pub fn sliced_bytes(self) -> usize {
         self.family_bytes / 5 * 3

@@ -11,7 +11,7 @@ use super::queue::{Chore, Queue};
 use super::stage::{Agenda, Context};
 use crate::error::Result;
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Running, Tuning};
+use crate::seam::{Engine, Feed, Needs, Running, Tuning};
 use crate::simd::{Simd, with_simd};
 
 /// A method's part of the engine.
@@ -36,7 +36,7 @@ pub fn engine<P: Planner>(planner: P, budget: Budget, settings: &Settings) -> Re
     let tuning = tuning.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     with_simd!(settings.instruction_set, |simd| -> Box<dyn Engine<P::Piece>> {
         let tools = (0..budget.threads).map(|_| Tools { simd, joiner: None, tables: Default::default() }).collect();
-        Box::new(CpuEngine { planner, cache: Cache::new(budget.family_bytes), tools, tuning })
+        Box::new(CpuEngine { planner, cache: Cache::new(budget.family_bytes), tools, budget, tuning })
     })
 }
 
@@ -44,6 +44,7 @@ struct CpuEngine<S: Simd, P: Planner> {
     planner: P,
     cache: Cache<S>,
     tools: Vec<Tools<S, P>>,
+    budget: Budget,
     tuning: Tuning,
 }
 
@@ -67,6 +68,11 @@ impl<S: Simd, P: Planner> Engine<P::Piece> for CpuEngine<S, P> {
 
     fn tuning(&self) -> Tuning {
         self.tuning.clone()
+    }
+
+    fn needs(&mut self, piece: &P::Piece) -> Needs {
+        let families = self.planner.plan(piece).stages.map(|stage| stage.bytes()).max().unwrap_or(0);
+        Needs { memory: Some(self.budget.with_families_of(families)), ..Needs::default() }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::board::Blocked;
 use crate::error::Result;
 use crate::seam::settings::Settings;
 use crate::seam::workers;
-use crate::seam::{Engine, Feed, Job, Running, Tuning};
+use crate::seam::{Engine, Feed, Job, Needs, Running, Tuning};
 use crate::simd::{InstructionSet, Lane, Simd, with_simd};
 use blocking::{Blocking, NoneBlocked};
 use sweeper::Sweeper;
@@ -105,6 +105,10 @@ impl<'m> CpuEngine<'m> {
 impl Engine<Piece> for CpuEngine<'_> {
     fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
         Box::pin(async move { with_simd!(self.instruction_set, |simd| self.run_with(simd, feed))? })
+    }
+
+    fn needs(&mut self, _piece: &Piece) -> Needs {
+        Needs { one_thread_of: Some(self.threads), ..Needs::default() }
     }
 
     fn tuning(&self) -> Tuning {
