@@ -29,7 +29,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     let summary = Merged::new(&checkpoints)?.summary;
-    summary.check_published()?;
     println!("N = {n} has {} solutions", summary.total.ok_or("units are missing")?);
     Ok(())
 }

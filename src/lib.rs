@@ -9,6 +9,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Count, with checkpoints, shards and several devices | [`Counter`] |
+//! | Hand out the work yourself | [`Plan::units`], [`Counter::units`], [`Summary::units_left`] |
 //! | Find devices | [`Target::find`], [`adapters`], [`obstacles`] |
 //! | Check, score or time a device | [`Verifier`], [`Benchmark`], [`Estimator`] |
 //! | Read, combine or recompute checkpoints | [`Checkpoint`], [`Merged`], [`Campaign`], [`Auditor`], [`ChunkSums`] |
@@ -48,12 +49,13 @@ pub use error::{Ability, Breakdown, CardMaker, Discrepancy, Error, Mismatch, Obs
 pub use gpu::{Adapter, AdapterKind, Backend, adapters, find_adapters, obstacles};
 pub use methods::MethodKind as Method;
 pub use notation::{BoardReader, Census, MOST_QUEENS, Reading, WrittenBoard};
-pub use plan::{Effort, NumberList, Plan, Shard, Summary};
+pub use plan::{Counts, Effort, Entry, NumberList, Plan, Shard, Summary, Unit, Worker};
 pub use seam::profile::{Profile, Profiler};
 pub use seam::settings::{GpuSettings, Settings};
 pub use simd::InstructionSet;
 pub use store::{
-    AuditScore, BenchResult, Campaign, Checkpoint, ChunkSums, Contribution, Credits, Merged, Moment, Note, Worker,
+    AuditDraw, AuditScore, BenchResult, Campaign, Cause, Checkpoint, ChunkSums, Contribution, Credits, Date, Finding,
+    Merged, Moment, Note, Output,
 };
 pub use tasks::{
     Arbiter, Audit, Auditor, Benchmark, Cancel, Count, Counter, Device, Dispute, Estimate, Estimator, Event, Interval,

@@ -29,6 +29,19 @@ fn shards_are_counted_read_merged_and_audited() {
 }
 
 #[test]
+fn a_scheduler_can_hand_out_the_units() {
+    for &method in Method::ALL {
+        let counter = on_cpu(10).method(method);
+        let units = counter.plan().unwrap().units();
+        let count =
+            |list: &[Unit]| counter.clone().units(list.iter().map(|unit| unit.number).collect()).run(drop).unwrap();
+        let parts: Vec<Summary> = units.chunks(units.len() / 3).map(count).collect();
+        assert_eq!(parts.iter().map(|part| part.subtotal).sum::<u128>(), 724);
+        assert_eq!(parts.iter().map(|part| part.by_unit.len()).sum::<usize>(), units.len());
+    }
+}
+
+#[test]
 fn chunks_are_counted_on_several_targets() {
     let targets = Target::find(&[Device::Cpu, Device::Reference], None).unwrap();
     let summary = Counter::new(14).chunks("27,31".parse().unwrap()).targets(targets).run(|_| {}).unwrap();

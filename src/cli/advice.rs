@@ -56,8 +56,19 @@ fn explain_discrepancy(discrepancy: &Discrepancy) -> String {
             format!("{discrepancy}: run `nqueens verify {n} --method {method}` on the same device")
         }
         Discrepancy::Signature { .. } => format!("{discrepancy}: run `nqueens verify`"),
-        Discrepancy::Unit { unit, .. } => {
-            format!("{discrepancy}\n`nqueens audit FILE --unit {unit}` finds the wrong one")
+        Discrepancy::Unit { files, .. } if files.is_empty() => {
+            format!(
+                "{discrepancy}\nA device is faulty. With --checkpoint, resuming finds out which, and keeps the others' work"
+            )
+        }
+        Discrepancy::Unit { files, .. } => {
+            const MOST_NAMED: usize = 8;
+            let named = files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(" ");
+            let files = if files.len() <= MOST_NAMED { &named } else { "FILE..." };
+            format!(
+                "{discrepancy}\nThere is no total until a third device says who is wrong: run `nqueens audit {files}`.\n\
+                 If no device here can, run that on another machine, or add --device reference and let it take its time"
+            )
         }
         _ => discrepancy.to_string(),
     }

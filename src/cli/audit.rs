@@ -2,31 +2,37 @@
 
 use std::path::PathBuf;
 
-use nqueens::{Arbiter, Audit, Auditor, Checkpoint, Device, Dispute, Result, Target};
+use clap::builder::NonEmptyStringValueParser;
+use nqueens::{Arbiter, Audit, Auditor, Checkpoint, Device, Dispute, Error, NumberList, Result, Target};
 use serde_json::{Value, json};
 
 use super::options::{DeviceOptions, TableOrJson, only, up_to};
 use super::progress::ProgressView;
-use super::{Exit, output};
+use super::{Exit, output, signals, workers};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Here `auto` means the device that computed the least of the file.
+Here `auto` means the device that computed the least of the files. An audit that was stopped goes on when it is run again.
 
-Example:
-  nqueens audit q22.ckpt --sample 100 --seed 7 --device cpu")]
+Examples:
+  nqueens audit q22.ckpt --sample 100 --device cpu
+  nqueens audit part-*.ckpt --worker node17")]
 pub struct Args {
-    /// A checkpoint file; the audit is recorded in it, and a wrong worker's results are withdrawn
-    file: PathBuf,
+    /// Checkpoint files of one board and method; the audit is recorded in them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// Units to compute again
     #[arg(long, value_name = "COUNT", default_value = "16", value_parser = up_to::<1_000_000_000>)]
     sample: u32,
-    /// Picks the sample
-    #[arg(long, value_name = "S", default_value = "0")]
-    seed: u64,
-    /// Compute exactly these units again
-    #[arg(long, value_name = "NUMBERS", value_delimiter = ',', conflicts_with_all = ["sample", "seed"])]
-    unit: Vec<u32>,
+    /// Any text, which picks the sample [default: a fresh one]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    seed: Option<String>,
+    /// Compute exactly these units again, such as 7,100..120
+    #[arg(long, visible_alias = "units", value_name = "LIST", conflicts_with_all = ["sample", "seed"])]
+    unit: Vec<NumberList>,
+    /// Only units of this worker: a whole host name, device name or driver, or one worker as `status` prints it
+    #[arg(long, value_name = "NAME", value_parser = workers::parse_name)]
+    worker: Option<String>,
     /// How to print the result
     #[arg(long, value_enum, default_value = "table")]
     format: TableOrJson,
@@ -35,23 +41,37 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let checkpoint = Checkpoint::read(&args.file)?;
-    checkpoint.notes().for_each(output::note);
-    let auditor = Auditor::new(&checkpoint).sample(args.sample as usize, args.seed).units(args.unit.clone());
-    let (target, settings) = (&args.target(&auditor)?, &args.device.settings());
+    let cancel = &signals::cancel_on_signal();
+    let files: Vec<_> = args.files.iter().map(Checkpoint::read).collect::<Result<_>>()?;
+    files.iter().flat_map(Checkpoint::notes).for_each(output::note);
+    args.worker.iter().try_for_each(|name| workers::named(name, &files).map(drop))?;
+    let auditor = Auditor::of_files(&files).sample_size(args.sample as usize).cancel_with(cancel);
+    let auditor = auditor.units(args.unit.iter().flat_map(NumberList::iter));
+    let auditor = args.worker.iter().fold(args.seed.iter().fold(auditor, Auditor::seed), Auditor::worker);
+    let candidates = args.candidates()?;
+    let target = &auditor.most_independent(&candidates).cloned().unwrap_or(Target::Cpu);
     let mut view = ProgressView::new("Audit".into(), false);
-    let audit = auditor.run(target, settings, |event| view.show(event))?;
+    let outcome = auditor.arbiters(candidates).run(target, &args.device.settings(), |event| view.show(event));
     drop(view);
+    let audit = outcome.inspect_err(|error| {
+        if matches!(error, Error::Cancelled) {
+            output::note("the same command resumes the audit");
+        }
+    })?;
 
     let printed = match args.format {
         TableOrJson::Table => output::print(describe(&audit, target)),
-        TableOrJson::Json => output::print_line(object(&audit, &checkpoint, target)),
+        TableOrJson::Json => output::print_line(object(&audit, &files, target)),
     };
-    Ok(super::conclude(if audit.disputes.is_empty() { Exit::Done } else { Exit::Wrong }, printed))
+    Ok(super::conclude(if audit.is_ok() { Exit::Done } else { Exit::Wrong }, printed))
 }
 
 fn arbiter_name(arbiter: Arbiter) -> &'static str {
-    if arbiter == Arbiter::Reference { "reference" } else { "cpu" }
+    match arbiter {
+        Arbiter::Reference => "reference",
+        Arbiter::Gpu => "gpu",
+        _ => "cpu",
+    }
 }
 
 fn describe(audit: &Audit, target: &Target) -> String {
@@ -65,11 +85,13 @@ fn describe(audit: &Audit, target: &Target) -> String {
     if !audit.distrusted.is_empty() {
         output::note("other files may hold results of the same device: `nqueens distrust` withdraws them");
     }
-    let (agreed, checked) = (audit.checked - audit.disputes.len(), audit.checked);
-    format!("{lines}{agreed} of {checked} units agree on {}\n", output::target(target))
+    let (agreed, checked) = (audit.checked - audit.disputed, audit.checked);
+    lines.extend((checked > 0).then(|| format!("{agreed} of {checked} units agree on {}\n", output::target(target))));
+    lines.extend(audit.seed.iter().map(|seed| format!("seed: {}\n", output::printable(seed))));
+    lines
 }
 
-fn object(audit: &Audit, checkpoint: &Checkpoint, target: &Target) -> Value {
+fn object(audit: &Audit, files: &[Checkpoint], target: &Target) -> Value {
     let dispute = |dispute: &Dispute| {
         json!({
             "unit": dispute.unit,
@@ -81,12 +103,16 @@ fn object(audit: &Audit, checkpoint: &Checkpoint, target: &Target) -> Value {
         })
     };
     json!({
-        "file": checkpoint.path().to_string_lossy(),
-        "n": checkpoint.plan().n(),
-        "method": checkpoint.plan().method(),
+        "file": files[0].path().to_string_lossy(),
+        "files": files.iter().map(|file| file.path().to_string_lossy()).collect::<Value>(),
+        "n": files[0].plan().n(),
+        "method": files[0].plan().method(),
         "auditor": target.worker(),
-        "ok": audit.disputes.is_empty(),
+        "ok": audit.is_ok(),
+        "seed": audit.seed,
+        "units": audit.units,
         "checked": audit.checked,
+        "disputed": audit.disputed,
         "disputes": audit.disputes.iter().map(dispute).collect::<Value>(),
         "distrusted": audit.distrusted,
         "withdrawn": audit.withdrawn,
@@ -95,13 +121,14 @@ fn object(audit: &Audit, checkpoint: &Checkpoint, target: &Target) -> Value {
 }
 
 impl Args {
-    fn target(&self, auditor: &Auditor) -> Result<Target> {
+    /// The device that was named, or else all that there are.
+    fn candidates(&self) -> Result<Vec<Target>> {
         if self.device.devices != [Device::Auto] {
-            return only(self.device.targets(false)?, "audit");
+            return only(self.device.targets(false)?, "audit").map(|target| vec![target]);
         }
         let mut candidates = self.device.find(&[Device::All])?;
         // A software adapter is slow, but it is other code than the CPU's. There may be none.
         candidates.extend(self.device.find(&[Device::Gpu]).into_iter().flatten());
-        Ok(auditor.most_independent(&candidates).cloned().unwrap_or(Target::Cpu))
+        Ok(candidates)
     }
 }

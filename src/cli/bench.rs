@@ -1,10 +1,10 @@
 //! `nqueens bench`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use nqueens::{BenchResult, Benchmark, Error, MAX_N, Method, Result};
+use nqueens::{BenchResult, Benchmark, Error, MAX_N, Method, Output, Result};
 
 use super::options::{DeviceOptions, MethodOption, parse_seconds};
 use super::progress::ProgressView;
@@ -57,7 +57,7 @@ fn parse_label(text: &str) -> Result<String, String> {
 pub fn run(args: &Args) -> Result<Exit> {
     let cancel = signals::cancel_on_signal();
     let (settings, targets) = (args.device.settings(), args.device.targets(false)?);
-    args.output.as_deref().map(check_writable).transpose()?;
+    args.output.iter().try_for_each(|path| Output::Report.check(path))?;
     let benchmark = Benchmark::new(args.how.for_size(MAX_N)).duration(args.seconds).cancel_with(&cancel);
     let benchmark = args.label.iter().fold(benchmark, Benchmark::label);
     let mut results = Vec::new();
@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             Ok(result) => {
                 results.push(result);
                 let saved =
-                    args.output.iter().try_for_each(|path| output::write_file(path, &BenchResult::report(&results)));
+                    args.output.iter().try_for_each(|path| Output::Report.write(path, &BenchResult::report(&results)));
                 verdict = super::conclude(verdict, saved);
             }
             Err(Error::Cancelled) => output::note(format_args!("{} has timed no pass yet", output::target(target))),
@@ -95,16 +95,6 @@ fn print(args: &Args, results: &[BenchResult]) -> Result<()> {
         Format::Csv => table(results).csv(),
         Format::Markdown => table(results).markdown(),
     })
-}
-
-/// Finds a bad path before the benchmark has run, and leaves a file that is there as it is.
-fn check_writable(path: &Path) -> Result<()> {
-    let opened = if path.exists() {
-        std::fs::File::options().append(true).open(path).map(drop)
-    } else {
-        std::fs::File::create_new(path).map(drop).and_then(|()| std::fs::remove_file(path))
-    };
-    opened.map_err(|source| Error::File { path: path.to_owned(), source })
 }
 
 fn tuning(result: &BenchResult) -> String {

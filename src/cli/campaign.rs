@@ -41,6 +41,7 @@ pub fn object(campaign: &Campaign) -> Value {
         "seconds_left": remaining.map(|time| time.as_secs_f64()),
         "work_seconds_left": summary.remaining.map(|time| time.as_secs_f64()),
         "units_confirmed": summary.units_confirmed,
+        "units_repeated": summary.units_repeated,
     });
     for (state, shards) in states(campaign) {
         object[format!("shards_{state}")] = shards.iter().map(Shard::to_string).collect();

@@ -1,9 +1,9 @@
 //! `nqueens compare`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
-use nqueens::{BenchResult, Error, Result};
+use nqueens::{BenchResult, Error, Output, Result};
 use serde_json::json;
 
 use super::table::Align::{Left, Right};
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         output::note("the reports come from different program versions, whose kernels may differ in speed");
     }
     let remarks = |result: &BenchResult| remarks(result, has_mixed_versions);
-    args.svg.iter().try_for_each(|path| args.write_chart(path, &chart::draw(&results, remarks)))?;
+    args.svg.iter().try_for_each(|path| Output::Drawing.write(path, &chart::draw(&results, remarks)))?;
     let table = table(&results, remarks);
     let object = |((file, result), rank): (&(String, &BenchResult), u32)| {
         let mut object = json!(result);
@@ -76,15 +76,6 @@ pub fn run(args: &Args) -> Result<Exit> {
         Format::Json => ranking.iter().zip(1..).map(object).collect(),
     });
     Ok(super::conclude(verdict, printed))
-}
-
-impl Args {
-    fn write_chart(&self, path: &Path, chart: &str) -> Result<()> {
-        if self.files.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok()) {
-            return Err(Error::Input(format!("--svg {} would overwrite one of the reports", path.display())));
-        }
-        output::write_file(path, chart)
-    }
 }
 
 fn workload(result: &BenchResult) -> String {

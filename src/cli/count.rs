@@ -21,6 +21,7 @@ Examples:
   nqueens count 22 --device all --checkpoint q22.ckpt
   nqueens count 24 --shard 3/8 --checkpoint part-3.ckpt
   nqueens count 25 --method color-split --chunks 3839,4079..4080 --by-chunk
+  nqueens count 24 --units 100..199,7 --by-unit --format csv
   nqueens count 8 --place b4,d5
   nqueens count 12 --board blocked.txt")]
 pub struct Args {
@@ -36,6 +37,9 @@ pub struct Args {
     /// Compute only these color-split chunks, such as 7,100..120
     #[arg(long, value_name = "LIST")]
     chunks: Option<NumberList>,
+    /// Compute only these units, such as 100..199,7; their checkpoint is one of the whole board
+    #[arg(long, value_name = "LIST", conflicts_with_all = ["by_chunk", "sums"])]
+    units: Option<NumberList>,
     /// Save progress in this file, and resume from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -68,7 +72,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
         let mut saved_in = args.checkpoint.clone();
         let mut view = ProgressView::new(format!("N = {}", plan.n()), args.quiet);
-        let outcome = counter.targets(targets.clone()).cancel_with(cancel).run(|event| {
+        let outcome = counter.targets(targets.clone()).cancel_with(cancel).run_unchecked(|event| {
             match &event {
                 Event::Progress(progress) => tips.due(args, &plan, progress).for_each(|text| view.note(text)),
                 Event::Note(Note::Moved(_, path)) => saved_in = Some(path.clone()),
@@ -102,6 +106,8 @@ impl Args {
         let for_one_size = [
             ("--checkpoint", self.checkpoint.is_some()),
             ("--shard", self.shard.is_some()),
+            ("--units", self.units.is_some()),
+            ("--by-unit", self.print.by_unit),
             ("--chunks", self.chunks.is_some()),
             (self.start.flag().unwrap_or_default(), self.start.flag().is_some()),
         ];
@@ -133,6 +139,7 @@ impl Args {
         let counter = self.print.ability().into_iter().fold(counter, Counter::needing);
         let counter = self.shard.into_iter().fold(counter, Counter::shard);
         let counter = self.chunks.clone().into_iter().fold(counter, Counter::chunks);
+        let counter = self.units.clone().into_iter().fold(counter, Counter::units);
         Ok(self.checkpoint.iter().fold(counter, Counter::checkpoint))
     }
 }
@@ -140,7 +147,7 @@ impl Args {
 fn own_keys(summary: &Summary, targets: &[Target]) -> Value {
     let devices =
         targets.iter().map(Target::worker).map(|worker| json!({ "name": worker.device, "backend": worker.backend }));
-    let mut keys = json!({ "devices": devices.collect::<Value>() });
+    let mut keys = json!({ "devices": devices.collect::<Value>(), "units_repeated": summary.units_repeated });
     if let Some(effort) = summary.effort {
         keys["items"] = effort.items.to_string().into();
         keys["steps"] = effort.steps.to_string().into();

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use nqueens::{Estimate, Estimator, Interval, Result};
+use bytesize::ByteSize;
+use nqueens::{Counter, Estimate, Estimator, Interval, Result};
 use serde_json::json;
 
+use super::input::PuzzleOptions;
 use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_seconds, parse_size};
 use super::{Exit, output};
 
@@ -16,6 +18,8 @@ pub struct Args {
     n: u32,
     #[command(flatten)]
     how: MethodOption,
+    #[command(flatten)]
+    start: PuzzleOptions,
     /// How long to sample; longer gives narrower intervals
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
@@ -30,12 +34,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let method = args.how.for_size(args.n);
-    method.require(args.n, &[])?;
+    let puzzle = args.start.read(args.n)?;
+    let counter = args.how.named().into_iter().fold(Counter::new(args.n), Counter::method);
+    let method = counter.puzzle(puzzle.clone()).plan()?.method();
     let target = only(args.device.targets(false)?, "estimate")?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let Estimate { seconds, total, rounds, .. } =
-        Estimator::new(args.n, method).duration(args.seconds).seed(seed).run(&target, &args.device.settings())?;
+    let Estimate { seconds, total, rounds, longest_unit_seconds, memory, least_memory, .. } =
+        Estimator::new(args.n, method)
+            .puzzle(puzzle)
+            .duration(args.seconds)
+            .seed(seed)
+            .run(&target, &args.device.settings())?;
     let worker = target.worker();
     if args.format == TableOrJson::Json {
         output::print_line(json!({
@@ -49,6 +58,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             "total": total.mean,
             "total_low": total.low,
             "total_high": total.high,
+            "longest_unit_seconds": longest_unit_seconds,
+            "memory_bytes": memory,
+            "least_memory_bytes": least_memory,
             "rounds": rounds,
             "seed": seed.to_string(),
         }))?;
@@ -58,8 +70,15 @@ pub fn run(args: &Args) -> Result<Exit> {
         };
         let (time, total) = (show(seconds, output::duration), show(total, |count| format!("{count:.3e}")));
         let (n, name) = (args.n, output::printable(&worker.device));
+        let (longest, bytes) = (output::duration(longest_unit_seconds), |bytes| ByteSize(bytes).display().si());
+        let memory = match memory {
+            0 => "next to none".into(),
+            _ if memory == least_memory => format!("at least {}", bytes(memory)),
+            _ => format!("about {} for full speed, and at least {}", bytes(memory), bytes(least_memory)),
+        };
         output::print_line(format_args!(
-            "N = {n} by {method} on {name}, from {rounds} samples\nTime   {time}\nTotal  {total}"
+            "N = {n} by {method} on {name}, from {rounds} samples\nTime   {time}\nTotal  {total}\n\
+             Longest unit  about {longest}\nMemory        {memory}"
         ))?;
     }
     Ok(Exit::Done)

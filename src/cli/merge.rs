@@ -6,7 +6,7 @@ use nqueens::{Checkpoint, Merged, Result};
 use serde_json::json;
 
 use super::campaign::name_shards;
-use super::summary::{Format, Printer, SummaryOptions};
+use super::summary::{Printer, SummaryOptions};
 use super::{Exit, evidence, output};
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let files: Vec<_> = args.files.iter().map(Checkpoint::read).collect::<Result<_>>()?;
-    let mut merged = Merged::new(&files)?;
+    let mut merged = Merged::new_unchecked(&files)?;
     args.print.check(&merged.summary.plan)?;
     args.print.compare_sums(&mut merged.summary)?;
     args.output.iter().try_for_each(|path| merged.write(path))?;
@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         evidence::stored_keys(summary, &credits),
     );
     let mut text = Printer::new(&args.print, summary.plan.n()).lines(summary, keys);
-    if args.print.format == Format::Table && !args.print.by_chunk {
+    if args.print.is_prose() {
         text += &format!("\nEvidence: {}\nUnits:\n", evidence::describe(summary));
         text.extend(evidence::describe_credits(&credits).map(|line| format!("  {line}\n")));
     }

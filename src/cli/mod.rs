@@ -3,6 +3,7 @@
 mod advice;
 mod audit;
 mod bench;
+mod by_unit;
 mod campaign;
 mod chart;
 mod check;
@@ -30,6 +31,7 @@ mod status;
 mod summary;
 mod table;
 mod verify;
+mod workers;
 
 use std::process::ExitCode;
 
@@ -75,9 +77,9 @@ enum Command {
     Status(status::Args),
     /// Combine checkpoint files into a total
     Merge(merge::Args),
-    /// Recompute a sample of a checkpoint's units and compare
+    /// Recompute a sample of checkpoints' units, and settle disputes
     Audit(audit::Args),
-    /// Withdraw all results of a worker from checkpoint files
+    /// Withdraw all results of a worker from checkpoint files, or take that back
     Distrust(distrust::Args),
     /// Print or draw the solutions themselves
     List(list::Args),

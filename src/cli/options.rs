@@ -49,7 +49,7 @@ pub struct MethodOption {
     method: String,
 }
 
-fn method_names() -> impl Iterator<Item = &'static str> {
+pub fn method_names() -> impl Iterator<Item = &'static str> {
     Method::ALL.iter().map(|method| method.name()).chain(["fastest"])
 }
 

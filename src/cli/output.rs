@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 
 use nqueens::{Error, Result, Target, Worker};
 
@@ -25,20 +24,19 @@ pub fn is_closed_pipe(error: &Error) -> bool {
 
 /// Writes a labelled line to stderr. A terminal that has closed must not end a run, so it cannot fail.
 pub fn say(label: &str, text: impl Display) {
-    let _ = io::stderr().write_all(format!("{label}: {text}\n").as_bytes());
+    // Whatever a message quotes, from a file or a driver, stays text.
+    let lines: String = format!("{label}: {text}").split('\n').map(|line| printable(line) + "\n").collect();
+    let _ = io::stderr().write_all(lines.as_bytes());
 }
 
 pub fn note(text: impl Display) {
     say("note", text);
 }
 
-pub fn write_file(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text).map_err(|source| Error::File { path: path.to_owned(), source })
-}
-
 /// Text from a driver or a file, made safe for a terminal and for XML, which has no escape for these.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+    let breaks_or_reorders_a_line = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || breaks_or_reorders_a_line(c) || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// A device's name, and how to ask for it.

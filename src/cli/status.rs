@@ -1,12 +1,12 @@
 //! `nqueens status`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use nqueens::{Campaign, Checkpoint, MAX_N, Plan, Result, Summary};
 use serde_json::{Value, json};
 
 use super::output::{self, duration, percent, printable};
-use super::summary::{Format, Printer, SummaryOptions};
+use super::summary::{Printer, SummaryOptions};
 use super::{Exit, campaign, evidence};
 
 #[derive(clap::Args)]
@@ -27,43 +27,45 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut verdict = Exit::Done;
     let mut report = |error| verdict = verdict.or(super::report(&error));
     // One bad file does not hide the others.
-    let (files, summaries): (Vec<_>, Vec<_>) =
-        args.files.iter().filter_map(|path| args.read(path).map_err(&mut report).ok()).unzip();
+    let files: Vec<_> = args.files.iter().filter_map(|path| Checkpoint::read(path).map_err(&mut report).ok()).collect();
+    let summaries: Vec<_> =
+        files.iter().filter_map(|file| Some((file, args.summary(file).map_err(&mut report).ok()?))).collect();
     files.iter().flat_map(Checkpoint::notes).for_each(output::note);
-    let campaign =
-        is_campaign(&files).then(|| args.read_campaign(&files)).and_then(|read| read.map_err(&mut report).ok());
+    // A file that has no summary may hold what doubts the others, so without it there is none for all of them.
+    let campaign = (summaries.len() == files.len() && is_campaign(&files))
+        .then(|| args.read_campaign(&files))
+        .and_then(|read| read.map_err(&mut report).ok());
 
-    let is_prose = args.print.format == Format::Table && !args.print.by_chunk;
+    let is_prose = args.print.is_prose();
     let (mut printer, mut text) = (Printer::new(&args.print, MAX_N), String::new());
-    for ((file, summary), number) in files.iter().zip(&summaries).zip(1..) {
+    for ((file, summary), number) in summaries.iter().zip(1..) {
         if is_prose {
             text += &describe(file, summary);
         } else {
             // Scripts take each line of JSON for a file, so the last one carries the summary.
             let last = campaign
                 .as_ref()
-                .filter(|_| number == files.len())
+                .filter(|_| number == summaries.len())
                 .map(|all| json!({ "campaign": campaign::object(all) }));
             text += &printer.lines(summary, evidence::joined(own_keys(file, summary), last.into()));
         }
     }
     text.extend(campaign.iter().filter(|_| is_prose).map(|all| campaign::describe(all, files.len())));
     let printed = output::print(text);
-    let all_summaries = summaries.iter().chain(campaign.iter().map(|all| &all.summary));
+    let all_summaries = summaries.iter().map(|(_, summary)| summary).chain(campaign.iter().map(|all| &all.summary));
     all_summaries.filter_map(|summary| summary.check_published().err()).for_each(report);
     Ok(super::conclude(verdict, printed))
 }
 
 impl Args {
-    fn read(&self, path: &Path) -> Result<(Checkpoint, Summary)> {
-        let checkpoint = Checkpoint::read(path)?;
-        self.print.check(checkpoint.plan())?;
-        let mut summary = checkpoint.summary()?;
-        self.print.compare_sums(&mut summary).map(|()| (checkpoint, summary))
+    fn summary(&self, file: &Checkpoint) -> Result<Summary> {
+        self.print.check(file.plan())?;
+        let mut summary = file.summary_unchecked()?;
+        self.print.compare_sums(&mut summary).map(|()| summary)
     }
 
     fn read_campaign(&self, files: &[Checkpoint]) -> Result<Campaign> {
-        let mut campaign = Campaign::new(files)?;
+        let mut campaign = Campaign::new_unchecked(files)?;
         self.print.compare_sums(&mut campaign.summary).map(|()| campaign)
     }
 }

@@ -1,13 +1,14 @@
 //! The result of a count, as `count`, `merge` and `status` all print it.
 
 use std::cell::RefCell;
-use std::collections::btree_map::{BTreeMap, Entry};
+use std::collections::btree_map::{self, BTreeMap};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use nqueens::{Ability, ChunkSums, Error, Plan, Published, Result, Summary};
+use nqueens::{Ability, ChunkSums, Discrepancy, Error, NumberList, Plan, Published, Result, Summary};
 use serde_json::{Value, json};
 
+use super::by_unit;
 use super::evidence::joined;
 use super::output::duration;
 use super::table::{Align, Table, csv_line};
@@ -27,6 +28,9 @@ pub struct SummaryOptions {
     /// Print the sum of each finished color-split chunk, to compare with published ones
     #[arg(long)]
     pub by_chunk: bool,
+    /// Print each finished unit, with its subtotal and who computed it
+    #[arg(long, conflicts_with = "by_chunk")]
+    pub by_unit: bool,
     /// More published chunk sums to compare with: the CSV of --by-chunk, or a result file of ColorSplit
     #[arg(long, value_name = "FILE")]
     sums: Option<PathBuf>,
@@ -39,6 +43,11 @@ impl SummaryOptions {
     /// What these options need of the method.
     pub fn ability(&self) -> Option<Ability> {
         (self.by_chunk || self.sums.is_some()).then_some(Ability::Chunks)
+    }
+
+    /// Whether the output is for people alone, and so may have more lines.
+    pub fn is_prose(&self) -> bool {
+        self.format == Format::Table && !self.by_chunk && !self.by_unit
     }
 
     /// The flag that asks for chunks.
@@ -55,15 +64,19 @@ impl SummaryOptions {
                 plan.method()
             )));
         }
-        if let (Some(path), Entry::Vacant(place)) = (&self.sums, self.read_sums.borrow_mut().entry(plan.n())) {
+        if let (Some(path), btree_map::Entry::Vacant(place)) = (&self.sums, self.read_sums.borrow_mut().entry(plan.n()))
+        {
             place.insert(ChunkSums::read(path, plan.n())?);
         }
         Ok(())
     }
 
-    /// For a summary whose plan has been checked.
+    /// For a summary whose plan has been checked. A sum that differs is left in the summary, to be printed first.
     pub fn compare_sums(&self, summary: &mut Summary) -> Result<()> {
-        self.read_sums.borrow().get(&summary.plan.n()).map_or(Ok(()), |sums| sums.compare(summary))
+        match self.read_sums.borrow().get(&summary.plan.n()).map_or(Ok(()), |sums| sums.compare(summary)) {
+            Err(Error::Discrepancy(Discrepancy::Published { .. })) => Ok(()),
+            compared => compared,
+        }
     }
 }
 
@@ -116,9 +129,14 @@ impl<'o> Printer<'o> {
     /// The next lines to print. `extra` is an object with the command's own JSON keys.
     pub fn lines(&mut self, summary: &Summary, extra: Value) -> String {
         let object = self.object(summary);
-        let (header, body) = match (self.options.format, self.options.by_chunk) {
+        let parts = match self.options {
+            SummaryOptions { format: Format::Json, .. } => None,
+            SummaryOptions { by_chunk: true, .. } => Some(chunk_table(summary)),
+            options => options.by_unit.then(|| by_unit::table(summary)),
+        };
+        let (header, body) = match (self.options.format, parts) {
             (Format::Json, _) => (String::new(), format!("{}\n", joined(object, extra))),
-            (Format::Csv, false) => {
+            (Format::Csv, None) => {
                 let cell = |key| match &object[key] {
                     Value::Null => String::new(),
                     Value::String(text) => text.clone(),
@@ -126,13 +144,13 @@ impl<'o> Printer<'o> {
                 };
                 (csv_line(&CSV_KEYS.map(String::from)), csv_line(&CSV_KEYS.map(cell)))
             }
-            (Format::Csv, true) => {
-                let csv = chunk_table(summary).csv();
+            (Format::Csv, Some(table)) => {
+                let csv = table.csv();
                 let (header, body) = csv.split_at(csv.find('\n').map_or(0, |end| end + 1));
                 (header.to_owned(), body.to_owned())
             }
-            (Format::Table, true) => (String::new(), chunk_table(summary).text()),
-            (Format::Table, false) => self.table_lines(summary),
+            (Format::Table, Some(table)) => (String::new(), table.text()),
+            (Format::Table, None) => self.table_lines(summary),
         };
         if std::mem::replace(&mut self.has_header, true) { body } else { header + &body }
     }
@@ -142,6 +160,10 @@ impl<'o> Printer<'o> {
         if self.options.by_chunk {
             let chunk = |(chunk, sum): (&u32, &u128)| json!({ "chunk": chunk, "sum": sum.to_string() });
             object["chunks"] = summary.chunk_sums.iter().map(chunk).collect();
+        }
+        if self.options.by_unit && self.options.format == Format::Json {
+            object["by_unit"] = by_unit::objects(summary);
+            object["units_left"] = NumberList::from_iter(summary.units_left.iter().copied()).to_string().into();
         }
         object
     }

@@ -70,11 +70,11 @@ pub fn csv_line(cells: &[String]) -> String {
     // A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
     let as_text = |cell: &String| {
         let apostrophe = if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-        format!("{apostrophe}{}", printable(cell))
+        let text = format!("{apostrophe}{}", printable(cell));
+        // In much of the world a spreadsheet also splits cells at a semicolon, which a CSV writer would leave bare.
+        if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
     };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(cells.iter().map(as_text)).expect("writing to memory");
-    String::from_utf8(writer.into_inner().expect("writing to memory")).expect("the cells were text")
+    cells.iter().map(as_text).collect::<Vec<_>>().join(",") + "\n"
 }
 
 /// Escapes all that Markdown, HTML or GitHub's links, emoji and math could take for markup.

@@ -2,15 +2,17 @@
 
 use std::time::Instant;
 
+use clap::builder::PossibleValuesParser;
 use nqueens::{Device, Error, Method, Mismatch, NumberList, Result, Target, Verdict, Verifier};
 use serde_json::{Value, json};
 
 use super::advice::reproduction;
-use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_sizes, up_to};
+use super::options::{DeviceOptions, TableOrJson, method_names, only, parse_sizes, up_to};
 use super::{Exit, output};
 
+const ALL: &str = "all";
+
 #[derive(clap::Args)]
-#[command(mut_arg("method", |method| method.default_value(Method::default().name())))]
 #[command(after_help = "\
 Small boards are checked whole, larger ones by a seeded sample. Here `auto` means `gpu`.
 
@@ -21,9 +23,10 @@ pub struct Args {
     /// A size from 1 to 32, an inclusive range such as 5..17, or a list such as 8,10,12
     #[arg(value_parser = parse_sizes, allow_negative_numbers = true)]
     sizes: NumberList,
-    #[command(flatten)]
-    how: MethodOption,
-    /// Probes to compare on each board that is too large to check whole
+    /// What to check: `all` is every method that can count the board, and `fastest` the one that a count would take
+    #[arg(long, default_value = ALL, value_parser = PossibleValuesParser::new(method_names().chain([ALL])))]
+    method: String,
+    /// Probes to compare on each board that is too large to check whole; more if its shaders need more
     #[arg(long, value_name = "COUNT", default_value = "64", value_parser = up_to::<1_000_000_000>)]
     sample: u32,
     /// Picks the sample
@@ -40,29 +43,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    args.sizes.iter().try_for_each(|n| args.how.for_size(n).require(n, &[]))?;
+    let checks = args.checks()?;
     let or_gpu = |device: &Device| if *device == Device::Auto { Device::Gpu } else { device.clone() };
     let devices: Vec<_> = args.device.devices.iter().map(or_gpu).collect();
     let (target, settings) = (only(args.device.find(&devices)?, "verify")?, args.device.settings());
     let (name, mut last_method) = (output::target(&target), None);
-    for n in args.sizes.iter() {
-        let (method, started) = (args.how.for_size(n), Instant::now());
+    for (n, method) in checks {
+        let started = Instant::now();
         let verifier = Verifier::new(n, method).sample(args.sample as usize, args.seed);
         let verdict = args.probe.iter().fold(verifier, Verifier::probe).run(&target, &settings)?;
         let seconds = started.elapsed().as_secs_f64();
         let printed = match args.format {
             TableOrJson::Json => output::print_line(args.object(n, method, &target, &verdict, seconds)),
             TableOrJson::Table if last_method.replace(method) == Some(method) => {
-                output::print(args.row(n, &verdict, seconds))
+                output::print(Args::row(n, &verdict, seconds))
             }
             TableOrJson::Table => {
-                output::print(format_args!("{name} by {method}\n{TITLES}\n{}", args.row(n, &verdict, seconds)))
+                output::print(format_args!("{name} by {method}\n{TITLES}\n{}", Args::row(n, &verdict, seconds)))
             }
         };
         if let Some(mismatch @ Mismatch { probe, counted, expected, .. }) = &verdict.mismatch {
             let command = reproduction(mismatch);
             return Err(Error::Miscount(format!(
                 "N = {n}: {name} counted {counted} in {probe}, where the reference counts {expected}. To reproduce it:\n  {command}"
+            )));
+        }
+        if !verdict.is_ok() {
+            let missed = Vec::from_iter(verdict.variants_missed).join(", ");
+            return Err(Error::Miscount(format!(
+                "N = {n} by {method}: no probe reached the shaders {missed}, so they are unchecked"
             )));
         }
         printed?;
@@ -73,19 +82,35 @@ pub fn run(args: &Args) -> Result<Exit> {
 const TITLES: &str = " N  Scope     Probes  Non-zero     Solutions         Time  Result";
 
 impl Args {
-    fn row(&self, n: u32, verdict: &Verdict, seconds: f64) -> String {
+    /// Each as a size and a method. It refuses what makes no sense before any device is opened.
+    fn checks(&self) -> Result<Vec<(u32, Method)>> {
+        if self.method != ALL {
+            let check = |n| (n, self.method.parse().unwrap_or_else(|_| Method::fastest(n)));
+            return self
+                .sizes
+                .iter()
+                .map(check)
+                .map(|(n, method)| method.require(n, &[]).map(|()| (n, method)))
+                .collect();
+        }
+        if self.probe.is_some() {
+            return Err(Error::Input("a probe belongs to one method: give the --method of its mismatch report".into()));
+        }
+        let all = Method::ALL.iter().flat_map(|&method| self.sizes.iter().map(move |n| (n, method)));
+        Ok(all.filter(|&(n, method)| method.require(n, &[]).is_ok()).collect())
+    }
+
+    fn row(n: u32, verdict: &Verdict, seconds: f64) -> String {
         let Verdict { probes, nonzero, solutions, variants, variants_missed, .. } = verdict;
         let scope = if verdict.is_whole_board { "whole" } else { "sample" };
-        let (time, result) = (output::duration(seconds), if verdict.mismatch.is_some() { "MISMATCH" } else { "ok" });
+        let failure = if verdict.mismatch.is_some() { "MISMATCH" } else { "INCOMPLETE" };
+        let (time, result) = (output::duration(seconds), if verdict.is_ok() { "ok" } else { failure });
         let mut row = format!("{n:>2}  {scope:<6}  {probes:>8}  {nonzero:>8}  {solutions:>12}  {time:>11}  {result}\n");
         if !variants.is_empty() {
             row += &format!("    shaders reached: {}\n", Vec::from_iter(variants.clone()).join(", "));
         }
-        if !variants_missed.is_empty() && self.probe.is_none() {
-            row += &format!(
-                "    NOT reached, so raise --sample: {}\n",
-                Vec::from_iter(variants_missed.clone()).join(", ")
-            );
+        if !variants_missed.is_empty() {
+            row += &format!("    NOT reached: {}\n", Vec::from_iter(variants_missed.clone()).join(", "));
         }
         row
     }
@@ -99,7 +124,7 @@ impl Args {
             "method": method,
             "device": worker.device,
             "backend": worker.backend,
-            "ok": mismatch.is_none(),
+            "ok": verdict.is_ok(),
             "whole": is_whole_board,
             "seed": self.seed.to_string(),
             "probes": probes,

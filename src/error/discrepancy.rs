@@ -1,5 +1,7 @@
 //! Two computations of one thing that disagree.
 
+use std::path::PathBuf;
+
 /// What disagreed with what. At least one side is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -35,15 +37,34 @@ pub enum Discrepancy {
         /// The reference solver's.
         expected: u32,
     },
-    /// Checkpoints hold different subtotals for one unit.
-    #[error("unit {unit} has different subtotals:\n  {}", versions.join("\n  "))]
+    /// Results differ, and nothing says yet which is wrong. Until a third computation does, there is no total.
+    #[error("unit {unit} has different subtotals:\n  {}{}", versions.join("\n  "), all_of(units))]
     #[non_exhaustive]
     Unit {
-        /// Its number.
+        /// The first unit in dispute.
         unit: u32,
         /// Each subtotal, with its file and who computed it.
         versions: Vec<String>,
+        /// All units in dispute.
+        units: Vec<u32>,
+        /// The checkpoints that hold results for them.
+        files: Vec<PathBuf>,
     },
+}
+
+fn all_of(units: &[u32]) -> String {
+    if units.len() > 1 {
+        format!("\n{} units are in dispute: {}", units.len(), first_few(units))
+    } else {
+        String::new()
+    }
+}
+
+/// A list of units that is short enough for a message.
+pub fn first_few(units: &[u32]) -> String {
+    const MOST: usize = 20;
+    let listed = Vec::from_iter(units.iter().take(MOST).map(u32::to_string)).join(",");
+    if units.len() > MOST { format!("{listed} and {} more", units.len() - MOST) } else { listed }
 }
 
 /// A probe that a device got wrong, with all that it takes to run it again.

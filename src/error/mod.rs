@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use breakdown::Breakdown;
-pub use discrepancy::{Discrepancy, Mismatch};
+pub use discrepancy::{Discrepancy, Mismatch, first_few};
 pub use obstacle::{CardMaker, Obstacle};
 pub use refusal::{Ability, Refusal};
 

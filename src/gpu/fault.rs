@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use super::Gpu;
@@ -30,6 +31,8 @@ pub enum FaultKind {
     Deep,
     /// An allocation that may fail does. Its number counts those, and not dispatches.
     NoMemory,
+    /// The kernels are sound, and [`Fault::spoiler`] changes what comes of some units. Its number is the seed.
+    Rare,
 }
 
 /// Written as `stale`, which strikes every dispatch, or `stale@3`, which strikes the fourth.
@@ -54,7 +57,8 @@ impl Fault {
                 | FaultKind::Forgetful
                 | FaultKind::Deep
                 | FaultKind::Overflow
-                | FaultKind::NoMemory,
+                | FaultKind::NoMemory
+                | FaultKind::Rare,
             ) => (dropped, copied),
             Some(FaultKind::Nothing) => (u32::MAX, copied),
             Some(FaultKind::Short) => (1, copied),
@@ -65,6 +69,13 @@ impl Fault {
                 (dropped, copied)
             }
         }
+    }
+
+    /// Spoils 3% of the subtotals of a GPU's units at random. No probe meets it, and a total stays a multiple of 8.
+    pub fn spoiler(settings: &GpuSettings) -> Option<Box<dyn Fn(u128) -> u128 + Send + Sync>> {
+        let fault = Self::asked_for(settings).ok()?.filter(|fault| fault.kind == FaultKind::Rare)?;
+        let rng = Mutex::new(fastrand::Rng::with_seed(fault.only_at.unwrap_or(0).into()));
+        Some(Box::new(move |subtotal| if rng.lock().unwrap().u32(..100) < 3 { subtotal + 8 } else { subtotal }))
     }
 
     pub(super) fn refuses_allocation(gpu: &Gpu) -> bool {
@@ -115,6 +126,7 @@ impl FromStr for Fault {
             "overflow" => FaultKind::Overflow,
             "deep" => FaultKind::Deep,
             "no-memory" => FaultKind::NoMemory,
+            "rare" => FaultKind::Rare,
             _ => return Err(unknown()),
         };
         Ok(Self { kind, only_at: number.map(str::parse).transpose().map_err(|_| unknown())? })

@@ -1,54 +1,44 @@
-//! The subtotals of finished units.
+//! The subtotals that count.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Plan, Units};
+use super::{Plan, Units, Worker};
 
-/// One computation of a unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A finished unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Entry {
+    /// Its number.
     pub unit: u32,
+    /// Its solutions, with their weights. [`Plan::units`] says what they are a part of.
     pub subtotal: u128,
-    /// Who computed it, by a number that whoever keeps the ledger gives out.
-    pub author: u32,
+    /// Who computed it first. `None` if that worker's description is damaged.
+    pub worker: Option<Arc<Worker>>,
+    /// Whether two separate runs or audits found this subtotal.
+    pub is_confirmed: bool,
+    /// Whether one run found it twice.
+    pub is_repeated: bool,
 }
 
-/// The first entry for each unit.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Ledger {
-    entries: BTreeMap<u32, Entry>,
-    withdrawn_units: BTreeSet<u32>,
+    /// In order, one for each finished unit.
+    pub entries: Vec<Entry>,
+    /// The units that have a result which does not count. Time was spent on those all the same.
+    pub withdrawn: BTreeSet<u32>,
+    /// Those passed by the authors of the results that count.
+    pub probes: u64,
+    pub elapsed: Duration,
 }
 
 impl Ledger {
-    /// An empty one, which knows that time was spent on `units` all the same.
-    pub fn after_withdrawing(units: impl Iterator<Item = u32>) -> Self {
-        Self { entries: BTreeMap::new(), withdrawn_units: units.collect() }
-    }
-
-    pub fn was_withdrawn(&self, unit: u32) -> bool {
-        self.withdrawn_units.contains(&unit)
-    }
-
-    /// Returns whether the unit is new. A repeat counts once, and one that differs is refused with
-    /// the earlier entry.
-    pub fn add(&mut self, entry: Entry) -> Result<bool, Entry> {
-        match self.entries.get(&entry.unit) {
-            Some(earlier) if earlier.subtotal != entry.subtotal => Err(*earlier),
-            Some(_) => Ok(false),
-            None => Ok(self.entries.insert(entry.unit, entry).is_none()),
-        }
-    }
-
     pub fn get(&self, unit: u32) -> Option<&Entry> {
-        self.entries.get(&unit)
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.values()
+        self.entries.binary_search_by_key(&unit, |entry| entry.unit).ok().map(|place| &self.entries[place])
     }
 
     pub fn missing(&self, plan: &Plan, units: &Units) -> Vec<u32> {
-        units.wanted(plan).filter(|unit| !self.entries.contains_key(unit)).collect()
+        units.wanted(plan).filter(|&unit| self.get(unit).is_none()).collect()
     }
 }

@@ -5,6 +5,7 @@ mod number_list;
 mod shard;
 mod summary;
 mod units;
+mod worker;
 
 use std::fmt;
 
@@ -12,9 +13,10 @@ pub use ledger::{Entry, Ledger};
 pub use number_list::NumberList;
 pub use shard::Shard;
 pub use summary::{Effort, Summary};
-pub use units::Units;
+pub use units::{Counts, Unit, Units};
+pub use worker::Worker;
 
-use crate::board::{Puzzle, Size};
+use crate::board::{Puzzle, Size, published};
 use crate::error::{Ability, Error, Result};
 use crate::methods::MethodKind;
 use crate::seam::Method;
@@ -30,6 +32,7 @@ pub struct Plan {
     pub(crate) method: MethodKind,
     pub(crate) shard: Option<Shard>,
     pub(crate) chunks: Option<NumberList>,
+    pub(crate) units: Option<NumberList>,
     /// Never an empty one.
     pub(crate) puzzle: Option<Puzzle>,
 }
@@ -60,9 +63,33 @@ impl Plan {
         self.puzzle.as_ref()
     }
 
+    /// The units that it asks for, in order. Numbering a large board takes about a second.
+    pub fn units(&self) -> Vec<Unit> {
+        let units = Units::of_board(self);
+        units
+            .wanted(self)
+            .map(|number| Unit { number, cost: units.cost(number), counts: units.counts(number) })
+            .collect()
+    }
+
+    /// That of its checkpoint. A list of units goes into a file of the whole board, which any other run can add to.
+    pub(crate) fn stored(&self) -> Self {
+        if self.units.is_some() { self.whole() } else { self.clone() }
+    }
+
+    /// Whether published figures will show any error in its result.
+    pub(crate) fn is_checked_by_published(&self) -> bool {
+        let with_a_sum: NumberList = published::chunk_sums(self.size).map(|(chunk, _)| chunk).collect();
+        let is_covered = match &self.chunks {
+            Some(chunks) => chunks.iter().all(|chunk| with_a_sum.contains(chunk)),
+            None => published::counts(self.size).total.is_some(),
+        };
+        is_covered && self.puzzle.is_none() && self.shard.is_none() && self.units.is_none()
+    }
+
     /// The plan for all units of the same board.
     pub(crate) fn whole(&self) -> Self {
-        Self { shard: None, chunks: None, ..self.clone() }
+        Self { shard: None, chunks: None, units: None, ..self.clone() }
     }
 
     /// `M` must be the plan's method.
@@ -73,13 +100,19 @@ impl Plan {
     }
 
     pub(crate) fn is_whole(&self) -> bool {
-        self.shard.is_none() && self.chunks.is_none()
+        self.shard.is_none() && self.chunks.is_none() && self.units.is_none()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
         let abilities =
             [self.chunks.as_ref().map(|_| Ability::Chunks), self.puzzle.as_ref().map(|_| Ability::Completions)];
         self.method.require(self.n(), &abilities.into_iter().flatten().collect::<Vec<_>>())?;
+        if let Some(last) = self.units.iter().flat_map(NumberList::iter).last() {
+            let (whole, count) = (self.whole(), Units::of_board(self).count);
+            if last >= count {
+                return Err(Error::Input(format!("{whole} has no unit {last}: it has {count} units, numbered from 0")));
+            }
+        }
         self.chunks.iter().flat_map(NumberList::iter).last().map_or(Ok(()), |last| check_chunk(self.size, last))
     }
 }
@@ -102,6 +135,7 @@ impl fmt::Display for Plan {
             write!(f, ", board {checksum:08x} ({placed} placed, {blocked} blocked)")?;
         }
         self.shard.iter().try_for_each(|shard| write!(f, ", shard {shard}"))?;
-        self.chunks.iter().try_for_each(|chunks| write!(f, ", chunks {chunks}"))
+        self.chunks.iter().try_for_each(|chunks| write!(f, ", chunks {chunks}"))?;
+        self.units.iter().try_for_each(|units| write!(f, ", units {units}"))
     }
 }

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
-/// Bounds the memory that a mistyped range can ask for.
-const LARGEST: u32 = 1_000_000;
+/// Above every unit. It bounds the memory that a mistyped range can ask for.
+const LARGEST: u32 = 2_000_000;
 
-/// A set of numbers, such as chunks or sizes, written with its runs as inclusive ranges.
+/// A set of numbers, such as units, chunks or sizes, written with its runs as inclusive ranges.
 ///
 /// ```
 /// let list: nqueens::NumberList = "9, 7,100-102,101..=103,8".parse()?;

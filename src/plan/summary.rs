@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::units::Counts;
-use super::{Ledger, NumberList, Plan, Units};
+use super::{Entry, Ledger, NumberList, Plan, Units};
 use crate::board::published::{self, Published};
 use crate::error::{Ability, Discrepancy, Error, Result};
 use crate::methods::symmetric;
@@ -25,7 +25,7 @@ pub struct Summary {
     pub quarter_turn: Option<u128>,
     /// The solutions in the finished units.
     pub subtotal: u128,
-    /// See [`Summary::check_published`].
+    /// Only the functions whose names end in `unchecked` return a summary with a mismatch.
     pub published: Published,
     /// Wall time over all restarts, and for a merge over all files.
     pub elapsed: Duration,
@@ -45,6 +45,12 @@ pub struct Summary {
     pub probes: u64,
     /// The units that were computed twice, in separate runs or audits, with equal results.
     pub units_confirmed: u32,
+    /// The units that one run computed twice, with equal results.
+    pub units_repeated: u32,
+    /// The finished units, in order.
+    pub by_unit: Vec<Entry>,
+    /// The units that the plan still lacks, in order.
+    pub units_left: Vec<u32>,
     /// What this process did. `None` for a file, and for a method that has no search steps.
     pub effort: Option<Effort>,
     confirmed_chunks: BTreeSet<u32>,
@@ -63,18 +69,20 @@ pub struct Effort {
 }
 
 impl Summary {
-    pub(crate) fn new(plan: &Plan, units: &Units, ledger: &Ledger, elapsed: Duration) -> Result<Self> {
+    pub(crate) fn new(plan: &Plan, units: &Units, ledger: &Ledger) -> Result<Self> {
         let (mut subtotal, mut half_turn, mut quarter_turn) = (0, 0, 0);
-        let (mut units_done, mut units_wanted, mut cost_done, mut cost_wanted) = (0, 0, 0.0, 0.0);
-        let mut cost_withdrawn = 0.0;
+        let (mut cost_done, mut cost_wanted, mut cost_withdrawn) = (0.0, 0.0, 0.0);
+        let (mut by_unit, mut units_left, elapsed) = (Vec::new(), Vec::new(), ledger.elapsed);
         for unit in units.wanted(plan) {
-            units_wanted += 1;
             cost_wanted += units.cost(unit);
-            if ledger.was_withdrawn(unit) {
+            if ledger.withdrawn.contains(&unit) {
                 cost_withdrawn += units.cost(unit);
             }
-            let Some(entry) = ledger.get(unit) else { continue };
-            units_done += 1;
+            let Some(entry) = ledger.get(unit) else {
+                units_left.push(unit);
+                continue;
+            };
+            by_unit.push(entry.clone());
             cost_done += units.cost(unit);
             match units.counts(unit) {
                 Counts::Solutions => subtotal += entry.subtotal,
@@ -82,7 +90,7 @@ impl Summary {
                 Counts::QuarterTurn => quarter_turn += entry.subtotal,
             }
         }
-        let is_finished = units_done == units_wanted;
+        let is_finished = units_left.is_empty();
         let total = (plan.is_whole() && is_finished).then_some(subtotal);
         let fraction = if cost_wanted > 0.0 { cost_done / cost_wanted } else { f64::from(is_finished) };
         // The clock also ran for the results that were withdrawn.
@@ -98,13 +106,16 @@ impl Summary {
             published: Published::None,
             elapsed,
             remaining: remaining.ok().filter(|_| units.is_pace_known(worked)),
-            units_done,
-            units_wanted,
+            units_done: by_unit.len() as u32,
+            units_wanted: (by_unit.len() + units_left.len()) as u32,
             fraction,
             chunk_sums: chunk_sums(plan, units, ledger),
             chunks_confirmed: 0,
-            probes: 0,
-            units_confirmed: 0,
+            probes: ledger.probes,
+            units_confirmed: by_unit.iter().filter(|entry| entry.is_confirmed).count() as u32,
+            units_repeated: by_unit.iter().filter(|entry| entry.is_repeated).count() as u32,
+            by_unit,
+            units_left,
             effort: None,
             confirmed_chunks: BTreeSet::new(),
             contradiction: None,
@@ -119,6 +130,10 @@ impl Summary {
     /// Fails if a published figure contradicts this count.
     pub fn check_published(&self) -> Result<()> {
         self.contradiction.clone().map_or(Ok(()), |contradiction| Err(contradiction.into()))
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        self.check_published().map(|()| self)
     }
 
     /// Works out a whole board's unique count, and compares all its figures with the published ones.
@@ -183,8 +198,8 @@ impl Summary {
 
 fn chunk_sums(plan: &Plan, units: &Units, ledger: &Ledger) -> BTreeMap<u32, u128> {
     let mut sums: BTreeMap<u32, Option<u128>> = BTreeMap::new();
-    // A shard holds only a part of each chunk.
-    if plan.method.can(Ability::Chunks) && plan.shard.unwrap_or_default().count() == 1 {
+    // A shard or a list of units holds only a part of each chunk.
+    if plan.method.can(Ability::Chunks) && plan.units.is_none() && plan.shard.unwrap_or_default().count() == 1 {
         sums.extend(plan.chunks.iter().flat_map(|list| list.iter()).map(|chunk| (chunk, Some(0))));
         for (unit, chunk) in units.wanted(plan).filter_map(|unit| Some((unit, units.chunk(unit)?))) {
             let sum = sums.entry(chunk).or_insert(Some(0));
@@ -199,19 +214,24 @@ mod tests {
     use super::*;
     use crate::board::Size;
     use crate::methods::MethodKind;
-    use crate::plan::Entry;
 
     /// A whole board whose first unit of each kind holds all of that kind.
     fn summary(n: u32, total: u128, half_turn: u128, quarter_turn: u128) -> Result<Summary> {
-        let plan =
-            Plan { size: Size::new(n).unwrap(), method: MethodKind::Necklace, shard: None, chunks: None, puzzle: None };
+        let plan = Plan {
+            size: Size::new(n).unwrap(),
+            method: MethodKind::Necklace,
+            shard: None,
+            chunks: None,
+            units: None,
+            puzzle: None,
+        };
         let (units, mut ledger) = (Units::of_board(&plan), Ledger::default());
         let mut left = [total, half_turn, quarter_turn];
         for unit in units.wanted(&plan) {
             let subtotal = std::mem::take(&mut left[units.counts(unit) as usize]);
-            ledger.add(Entry { unit, subtotal, author: 0 }).unwrap();
+            ledger.entries.push(Entry { unit, subtotal, worker: None, is_confirmed: false, is_repeated: false });
         }
-        Summary::new(&plan, &units, &ledger, Duration::ZERO)
+        Summary::new(&plan, &units, &ledger)
     }
 
     #[test]

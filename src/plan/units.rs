@@ -9,10 +9,26 @@ use crate::seam::Method;
 
 /// What a unit's subtotal is a part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Counts {
+    /// The board's total.
     Solutions,
+    /// The solutions that a half turn leaves unchanged, for the unique count.
     HalfTurn,
+    /// The same for a quarter turn.
     QuarterTurn,
+}
+
+/// A numbered part of a board, which can be computed on its own.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Unit {
+    /// It depends only on the board and the method, and never changes.
+    pub number: u32,
+    /// Its expected time, relative to the board's other units.
+    pub cost: f64,
+    /// What its subtotal is a part of.
+    pub counts: Counts,
 }
 
 pub struct Units {
@@ -90,6 +106,7 @@ impl Units {
     pub fn wanted(&self, plan: &Plan) -> impl Iterator<Item = u32> {
         let is_listed =
             |unit| plan.chunks.as_ref().is_none_or(|list| self.chunk(unit).is_some_and(|c| list.contains(c)));
-        plan.shard.unwrap_or_default().units(self.count).filter(move |&unit| is_listed(unit))
+        let is_named = |unit| plan.units.as_ref().is_none_or(|list| list.contains(unit));
+        plan.shard.unwrap_or_default().units(self.count).filter(move |&unit| is_listed(unit) && is_named(unit))
     }
 }

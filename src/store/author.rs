@@ -1,17 +1,77 @@
 //! Which run computed a result, which is what tells a second computation from a copy.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::num::ParseIntError;
+use std::str::FromStr;
 
-use super::Worker;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// A worker during one count or one audit.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+use super::date::Date;
+use crate::plan::Worker;
+
+/// A name that is the same in every file, so that joining files renames nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(u64);
+
+impl Id {
+    pub fn fresh() -> Self {
+        // A generator seeded from the clock could repeat itself on machines that start together.
+        Self(RandomState::new().hash_one(fastrand::u64(..)))
+    }
+
+    /// FNV-1a. Converted files store what it returns, so it can never change.
+    pub fn derived_from(bytes: &[u8]) -> Self {
+        let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        Self(bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix))
+    }
+
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl FromStr for Id {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
+        u64::from_str_radix(text, 16).map(Self)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// A worker during one run: a count, an audit or a ruling.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Author {
+    /// Format 1 has none, and its reader derives one.
+    #[serde(default)]
+    pub id: Id,
     #[serde(flatten)]
     pub worker: Worker,
-    /// Random, and the same for all workers of one run. Files of the first release have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    run: Option<String>,
+    /// The same for all workers of one run. The oldest files of format 1 have none.
+    pub run: Option<String>,
+    /// Format 1 has none.
+    pub build: Option<String>,
+    /// Format 1 has none, which comes before every date.
+    pub began: Option<Date>,
+    /// All that format 1 keeps of an audit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<AuditScore>,
 }
@@ -22,23 +82,17 @@ pub struct Author {
 pub struct AuditScore {
     /// The units that it computed again.
     pub checked: usize,
-    /// Those that came out differently. It passed if there are none.
+    /// Those that came out differently.
     pub disputed: usize,
 }
 
 impl Author {
     /// The authors of a new run.
-    pub fn of_a_run(workers: impl IntoIterator<Item = Worker>) -> Vec<Self> {
-        // A generator seeded from the clock could repeat itself on machines that start together.
-        let run = Some(format!(
-            "{:016x}",
-            std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), fastrand::u64(..))
-        ));
-        workers.into_iter().map(|worker| Self { worker, run: run.clone(), audit: None }).collect()
-    }
-
-    pub fn names_its_run(&self) -> bool {
-        self.run.is_some()
+    pub fn of_a_run(workers: impl IntoIterator<Item = Worker>, began: Date) -> Vec<Self> {
+        let (run, build, began) = (Some(Id::fresh().to_string()), Some(env!("NQUEENS_BUILD").to_owned()), Some(began));
+        let author =
+            |worker| Self { id: Id::fresh(), worker, run: run.clone(), build: build.clone(), began, audit: None };
+        workers.into_iter().map(author).collect()
     }
 
     /// Whether it is certain that the two worked in different runs.

@@ -75,6 +75,12 @@ pub struct Moment {
     pub score: f64,
 }
 
+/// Whether a file that starts with `text` is a report, whole or not.
+pub fn starts_a_report(text: &str) -> bool {
+    let squeezed: String = text.split_whitespace().collect();
+    squeezed.starts_with('{') && squeezed.contains(&format!("\"format\":\"{FORMAT}\""))
+}
+
 impl BenchResult {
     /// Reads the results of a saved report. There is at least one.
     pub fn read_report(path: impl AsRef<Path>) -> Result<Vec<Self>> {

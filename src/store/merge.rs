@@ -1,15 +1,18 @@
 //! Combines checkpoints of one board. It searches nothing itself.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::time::Duration;
 
-use super::format::Header;
-use super::{Checkpoint, Credits, Journal, Worker, file};
-use crate::error::{Discrepancy, Error, Result};
-use crate::plan::{Plan, Shard, Summary, Units};
+use super::checkpoint::Checkpoint;
+use super::conflict::conflict;
+use super::credits::Credits;
+use super::facts::Facts;
+use super::header::Header;
+use super::standing::Standing;
+use super::{file, format_2};
+use crate::error::{Error, Result};
+use crate::plan::{Plan, Shard, Summary};
 
 /// Checkpoints of one board and method, taken together.
 #[derive(Debug)]
@@ -19,46 +22,39 @@ pub struct Merged {
     pub summary: Summary,
     /// The least work that covers the missing units, among the shard counts of the files.
     pub shards_to_run: Vec<Shard>,
-    pub(super) journal: Journal,
-    unit_count: u32,
+    header: Header,
+    facts: Facts,
+    pub(super) standing: Standing,
 }
 
 impl Merged {
-    /// A unit that several files hold counts once, and it is an error if they differ on it. A result
-    /// that one file has withdrawn does not come back through a copy in another.
+    /// A unit that several files hold counts once, and a worker that one file shows to be wrong is wrong in all. It
+    /// fails if a dispute is open, or if a published figure contradicts the result.
     pub fn new(files: &[Checkpoint]) -> Result<Self> {
-        let first = files.first().ok_or_else(|| Error::Input("there is no file to merge".into()))?;
-        let mut plan = Plan { shard: None, ..first.plan().clone() };
-        let units = &*first.units()?;
-        for file in files {
-            if file.plan().whole() != plan.whole() {
-                let describe = |file: &Checkpoint| format!("{} holds {}", file.path().display(), file.plan());
-                return Err(Error::Input(format!("{}, but {}", describe(first), describe(file))));
-            }
-            file.check_units(units.count)?;
-            plan.chunks.take_if(|chunks| Some(&*chunks) != file.plan().chunks.as_ref());
-        }
-
-        let mut journal = Journal::default();
-        journal.absorb(&files.iter().map(|file| &file.journal).collect::<Vec<_>>());
-        let elapsed = total_time(files, units, &mut journal);
-        journal.set_elapsed(elapsed);
-        let ledger = journal.ledger().map_err(|[entry, _]| conflict(entry.unit, files))?;
-        let summary = journal.with_evidence(Summary::new(&plan, units, &ledger, journal.elapsed())?);
-        let shards_to_run = cheapest_shards(&ledger.missing(&plan, units), files);
-        Ok(Self { summary, shards_to_run, journal, unit_count: units.count })
+        Self::new_unchecked(files).and_then(|merged| merged.summary.check_published().map(|()| merged))
     }
 
-    /// Who computed and audited the units.
+    /// The same, but it also returns a result that a published figure contradicts, to show what is wrong with it.
+    pub fn new_unchecked(files: &[Checkpoint]) -> Result<Self> {
+        let header = common_header(files)?;
+        let facts: Facts = files.iter().flat_map(|file| file.facts.iter()).collect();
+        let standing = Standing::of(&facts);
+        let sources = || Vec::from_iter(files.iter().map(|file| (file.path(), &file.facts)));
+        let ledger = standing.ledger().ok_or_else(|| conflict(&facts, &standing, &sources()))?;
+        let summary = Summary::new(&header.plan, &*files[0].units()?, ledger)?;
+        let shards_to_run = cheapest_shards(&summary.units_left, files);
+        Ok(Self { summary, shards_to_run, header, facts, standing })
+    }
+
+    /// Who computed and audited the units, and who was found wrong.
     pub fn credits(&self) -> Credits {
-        Credits::of(&self.journal)
+        Credits::of(&self.facts, &self.standing)
     }
 
     /// Writes one checkpoint that holds all results and evidence, and that a count can resume.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, (header, mut bytes)) = (path.as_ref(), Header::encode(&self.summary.plan, self.unit_count));
-        bytes.extend(header.encode_records(self.journal.records()));
-        file::create(path, &bytes).map_err(|error| match error.kind() {
+        let path = path.as_ref();
+        file::create(path, &format_2::encode(&self.header, &self.facts)).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {
                 Error::Input(format!("{} exists, and merge never overwrites a file", path.display()))
             }
@@ -67,39 +63,20 @@ impl Merged {
     }
 }
 
-/// The files' clocks, with the work that they share counted once. A file that adds no unit adds no time,
-/// unless its results were withdrawn: the pace allows for those.
-fn total_time(files: &[Checkpoint], units: &Units, joined: &mut Journal) -> Duration {
-    let mut journals: Vec<&Journal> = files.iter().map(|file| &file.journal).collect();
-    // Of two stages of one run, the later holds all the time.
-    journals.sort_by_key(|journal| Reverse(journal.elapsed()));
-    let (mut seen_units, mut seen_results, mut total) = (HashSet::new(), HashSet::new(), Duration::ZERO);
-    for journal in journals {
-        let (mut cost, mut cost_copied) = (f64::MIN_POSITIVE, 0.0);
-        for result in joined.admit(journal).results() {
-            cost += units.cost(result.unit);
-            if !seen_results.insert((result.unit, result.author)) {
-                cost_copied += units.cost(result.unit);
-            }
-        }
-        let new_units = journal.entries().filter(|entry| seen_units.insert(entry.unit)).count();
-        if new_units > 0 || journal.withdrawn().next().is_some() {
-            let copied = Duration::try_from_secs_f64(journal.elapsed().as_secs_f64() * (cost_copied / cost));
-            total = total.saturating_add(journal.elapsed().saturating_sub(copied.unwrap_or(Duration::MAX)));
-        }
-    }
-    total
-}
-
-fn conflict(unit: u32, files: &[Checkpoint]) -> Error {
-    let mut versions = Vec::new();
+/// That of a file which could hold all of `files`. It refuses files of different boards or methods.
+pub fn common_header(files: &[Checkpoint]) -> Result<Header> {
+    let first = files.first().ok_or_else(|| Error::Input("no checkpoint was given".into()))?;
+    let mut plan = Plan { shard: None, ..first.plan().clone() };
+    let unit_count = first.units()?.count;
     for file in files {
-        for entry in file.journal.entries().filter(|entry| entry.unit == unit) {
-            let worker = file.journal.worker(&entry).map_or("an unknown device".into(), Worker::to_string);
-            versions.push(format!("{} in {}, by {worker}", entry.subtotal, file.path().display()));
+        if file.plan().whole() != plan.whole() {
+            let describe = |file: &Checkpoint| format!("{} holds {}", file.path().display(), file.plan());
+            return Err(Error::Input(format!("{}, but {}", describe(first), describe(file))));
         }
+        file.check_units(unit_count)?;
+        plan.chunks.take_if(|chunks| Some(&*chunks) != file.plan().chunks.as_ref());
     }
-    Discrepancy::Unit { unit, versions }.into()
+    Ok(Header { plan, unit_count })
 }
 
 fn cheapest_shards(missing: &[u32], files: &[Checkpoint]) -> Vec<Shard> {

@@ -1,32 +1,46 @@
-//! The files that users keep. `docs/checkpoint-format.md` describes a checkpoint's bytes.
+//! The files that users keep.
+//!
+//! A checkpoint is a set of [facts](fact), which only grows, and `standing.rs` alone says which results count.
+//! `docs/checkpoint-format.md` describes its bytes.
 
 mod author;
 mod bench_report;
 mod campaign;
 mod checkpoint;
 mod chunk_sums;
+mod conflict;
 mod credits;
+mod date;
 mod distrust;
-mod doubts;
+pub mod fact;
+mod facts;
 mod file;
-pub mod format;
+mod format_1;
+mod format_2;
+mod header;
 mod journal;
 mod merge;
 mod note;
+mod output;
+mod standing;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod text;
-mod worker;
 mod writer;
 
-pub use author::{AuditScore, Author};
+pub use author::{AuditScore, Author, Id};
 pub use bench_report::{BenchResult, Moment};
 pub use campaign::Campaign;
 pub use checkpoint::Checkpoint;
 pub use chunk_sums::ChunkSums;
-pub use credits::{Contribution, Credits};
+pub use conflict::conflict;
+pub use credits::{AuditDraw, Contribution, Credits};
+pub use date::Date;
+pub use facts::Facts;
+pub use header::Header;
 pub use journal::Journal;
-pub use merge::Merged;
+pub use merge::{Merged, common_header};
 pub use note::Note;
-pub use worker::Worker;
+pub use output::Output;
+pub use standing::{Cause, Finding, Standing, Trust};
 pub use writer::Writer;

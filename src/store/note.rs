@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::Worker;
-use crate::error::Error;
-use crate::plan::NumberList;
+use super::standing::Finding;
+use crate::error::{Error, first_few};
+use crate::plan::Worker;
 
 /// Something that a user should know, and that does not stop the work. Its text is a sentence for them.
 #[derive(Debug)]
@@ -31,8 +31,22 @@ pub enum Note {
     DeviceLeft(Error),
     /// An auditor computed this many of the sampled units itself, which proves less.
     SelfAudit(Box<Worker>, usize),
-    /// An audit disagrees with its checkpoint on these units, and a third computation of them begins.
+    /// Results for these units differ. That is saved, and a third computation of them begins.
     Disputed(Vec<u32>),
+    /// A worker has just been found wrong.
+    FoundWrong(Box<Finding>),
+    /// A device of this count was found wrong earlier. What it computes from now on counts.
+    WasWrong(Box<Worker>),
+    /// An audit begins, or goes on.
+    #[non_exhaustive]
+    Drawn {
+        /// What picked its units.
+        seed: String,
+        /// How many they are.
+        units: usize,
+        /// How many of them it had computed when it was stopped.
+        done: usize,
+    },
 }
 
 impl fmt::Display for Note {
@@ -61,8 +75,19 @@ impl fmt::Display for Note {
             Self::DeviceLeft(cause) => write!(f, "{cause}; the other devices take over its units"),
             Self::SelfAudit(auditor, count) => write!(f, "{auditor} computed {count} of these units itself"),
             Self::Disputed(units) => {
-                let units: NumberList = units.iter().copied().collect();
-                write!(f, "the audit disagrees on units {units}; a third computation settles who is wrong")
+                let units = first_few(units);
+                write!(f, "one result disagrees with another on unit {units}; a third computation settles who is wrong")
+            }
+            Self::FoundWrong(finding) => {
+                let worker = finding.worker.as_ref().map_or("an unknown device".into(), Worker::to_string);
+                write!(f, "{worker} {}, so no result of its runs until now counts", finding.cause)
+            }
+            Self::WasWrong(worker) => {
+                write!(f, "{worker} was found wrong earlier; what it computes from now on counts")
+            }
+            Self::Drawn { seed, units, done: 0 } => write!(f, "auditing {units} units, drawn with the seed {seed}"),
+            Self::Drawn { seed, units, done } => {
+                write!(f, "resuming the audit with the seed {seed}: {done} of its {units} units are done")
             }
         }
     }

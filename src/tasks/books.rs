@@ -1,119 +1,75 @@
-//! A count's ledger, and the checkpoint that mirrors it if there is one.
+//! The facts that a task works on, and the files that keep them.
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::scheduler::Bookkeeper;
-use super::{Event, Target};
+use super::progress::Event;
 use crate::error::{Error, Result};
-use crate::plan::{Entry, Ledger, Plan, Summary, Units};
-use crate::store::{Author, Note, Worker, Writer};
+use crate::store::fact::{Doubt, Fact};
+use crate::store::{Facts, Journal, Note, Standing, Writer, conflict};
 
-pub struct Books<'a> {
-    pub ledger: Ledger,
-    pub spent_before: Duration,
-    units: &'a Units,
-    writer: Option<Writer>,
-    /// One for each device, and then the host, which does the symmetric searches of them all.
-    authors: Vec<Author>,
-    /// By device, those passed in this run.
-    probes: Vec<u32>,
-    observe: &'a mut dyn FnMut(Event),
+/// Where a task's facts are kept.
+pub trait Shelf {
+    /// `insists` also waits until everything is on the disk.
+    fn save(&mut self, journal: &mut Journal, insists: bool, on_note: &mut dyn FnMut(Note)) -> Result<()>;
+
+    /// Each file, with what it holds.
+    fn files<'s>(&'s self, journal: &'s Journal) -> Vec<(&'s Path, &'s Facts)>;
 }
 
-impl<'a> Books<'a> {
-    pub fn open(
-        plan: &Plan,
-        units: &'a Units,
-        checkpoint: Option<&Path>,
-        targets: &[Target],
-        observe: &'a mut dyn FnMut(Event),
-    ) -> Result<Self> {
-        let authors = Author::of_a_run(targets.iter().chain([&Target::Cpu]).map(Target::worker));
-        let (mut ledger, mut spent_before) = Default::default();
-        let mut writer = checkpoint.map(|path| Writer::resume_or_create(path, plan, units.count)).transpose()?;
-        if let Some(Writer { checkpoint, notes, .. }) = &mut writer {
-            checkpoint.notes().chain(notes.drain(..)).for_each(|note| observe(Event::Note(note)));
-            (ledger, spent_before) = (checkpoint.ledger()?, checkpoint.journal.elapsed());
-        }
-        Ok(Self { ledger, spent_before, units, writer, authors, probes: vec![0; targets.len()], observe })
-    }
-
-    /// `is_last` also waits until everything is on the disk.
-    pub fn write(&mut self, elapsed: Duration, is_last: bool) -> Result<()> {
-        let Some(writer) = &mut self.writer else { return Ok(()) };
-        // Rare enough that the clock and the probes add only a few megabytes a month to a long run.
-        let interval = (elapsed / 100).clamp(Duration::from_millis(250), Duration::from_secs(60));
-        let journal = writer.journal();
-        if is_last || elapsed.saturating_sub(journal.elapsed()) >= interval {
-            journal.set_elapsed(elapsed);
-            self.authors.iter().zip(&self.probes).for_each(|(author, &passed)| journal.set_probes(author, passed));
-        }
-        let saved = writer.save(is_last);
-        let was_rewritten = writer.notes.iter().any(|note| matches!(note, Note::Rewritten(_)));
-        writer.notes.drain(..).for_each(|note| (self.observe)(Event::Note(note)));
-        // Its later results would stand beside the withdrawn ones, as if it were trusted again.
-        if was_rewritten && writer.journal().doubted_authors().any(|author| self.authors.contains(author)) {
-            return Err(Error::Miscount("this run is distrusted in the file that replaced its checkpoint".into()));
-        }
+/// A count's checkpoint, if it has one.
+impl Shelf for Option<Writer> {
+    fn save(&mut self, journal: &mut Journal, insists: bool, on_note: &mut dyn FnMut(Note)) -> Result<()> {
+        let Some(writer) = self else {
+            journal.mark_as_saved();
+            return Ok(());
+        };
+        let saved = writer.save(journal, insists);
+        writer.notes.drain(..).for_each(on_note);
         saved
     }
 
-    pub fn summary(&self, plan: &Plan, elapsed: Duration) -> Result<Summary> {
-        // The file has the last word: a copy with withdrawals or other results may have replaced it meanwhile.
-        let stored = self.writer.as_ref().map(|writer| writer.checkpoint.ledger()).transpose()?;
-        let ledger = stored.as_ref().unwrap_or(&self.ledger);
-        let withdrawn = ledger.missing(plan, self.units).len();
-        if withdrawn > self.ledger.missing(plan, self.units).len() {
-            let cause =
-                format!("{withdrawn} results were withdrawn from the checkpoint meanwhile; run the count again");
-            return Err(Error::Miscount(cause));
-        }
-        let mut summary = Summary::new(plan, self.units, ledger, elapsed)?;
-        summary.probes = self.probes.iter().copied().map(u64::from).sum();
-        Ok(self.writer.iter().fold(summary, |summary, writer| writer.checkpoint.journal.with_evidence(summary)))
-    }
-
-    fn withdraw(&mut self, is_suspect: impl Fn(&Entry, Option<&Worker>) -> bool) {
-        if let Some(writer) = &mut self.writer {
-            let count = writer.withdraw(is_suspect);
-            (self.observe)(Event::Note(writer.save_withdrawal(count)));
-        }
+    fn files<'s>(&'s self, journal: &'s Journal) -> Vec<(&'s Path, &'s Facts)> {
+        self.iter().map(|writer| (writer.path(), journal.facts())).collect()
     }
 }
 
-impl Bookkeeper for Books<'_> {
-    fn record(&mut self, unit: u32, subtotal: u128, device: usize) -> Result<()> {
-        let author = if self.units.is_symmetric(unit) { self.authors.len() - 1 } else { device };
-        match (self.ledger.add(Entry { unit, subtotal, author: author as u32 }), &mut self.writer) {
-            (Ok(true), Some(writer)) => writer.journal().add(unit, subtotal, &self.authors[author]),
-            (Ok(_), _) => {}
-            // Only units of this process are repeated, so the earlier author is one of its devices.
-            (Err(earlier), _) => {
-                self.withdraw(|entry, _| entry.unit == unit);
-                let [first, second] = [earlier.author as usize, author].map(|author| &self.authors[author].worker);
-                let held = earlier.subtotal;
-                return Err(Error::Miscount(format!("unit {unit} is {held} by {first} and {subtotal} by {second}")));
-            }
+pub struct Books<'a> {
+    pub journal: Journal,
+    pub shelf: &'a mut dyn Shelf,
+    pub observe: &'a mut dyn FnMut(Event),
+}
+
+impl Books<'_> {
+    pub fn note(&mut self, note: Note) {
+        (self.observe)(Event::Note(note));
+    }
+
+    pub fn save(&mut self, insists: bool) -> Result<()> {
+        self.shelf.save(&mut self.journal, insists, &mut |note| (self.observe)(Event::Note(note)))
+    }
+
+    /// Saves at once, and returns whether that worked. It is called on the way to reporting a miscount, which a
+    /// failure here must not hide.
+    pub fn save_doubts(&mut self) -> bool {
+        self.save(true).map_err(|cause| self.note(Note::NotWithdrawn(cause))).is_ok()
+    }
+
+    /// Saves it at once, and says whom it shows to be wrong.
+    pub fn add_doubt(&mut self, doubt: Doubt) {
+        let before = self.journal.trust().clone();
+        self.journal.extend([Fact::Doubt(doubt)]);
+        let (is_saved, after) = (self.save_doubts(), self.journal.trust());
+        let found = after.findings.iter().filter(|finding| !before.findings.contains(finding));
+        let mut notes: Vec<_> = found.map(|finding| Note::FoundWrong(Box::new(finding.clone()))).collect();
+        for (path, held) in self.shelf.files(&self.journal).into_iter().filter(|_| is_saved) {
+            let withdrawn = held.results.iter().filter(|result| before.counts(result) && !after.counts(result)).count();
+            notes.extend((withdrawn > 0).then(|| Note::Withdrawn(path.to_owned(), withdrawn)));
         }
-        Ok(())
+        notes.into_iter().for_each(|note| self.note(note));
     }
 
-    fn pass_probe(&mut self, device: usize) {
-        self.probes[device] = self.probes[device].saturating_add(1);
-    }
-
-    fn distrust(&mut self, device: usize) {
-        let liar = self.authors[device].worker.clone();
-        // A result whose worker's record was damaged may be this device's too.
-        self.withdraw(|_, worker| worker.is_none_or(|worker| worker.is_same_device(&liar)));
-    }
-
-    fn save(&mut self, elapsed: Duration) -> Result<()> {
-        self.write(elapsed, false)
-    }
-
-    fn tell(&mut self, event: Event) {
-        (self.observe)(event);
+    /// `standing` is the journal's, and has an open dispute.
+    pub fn conflict(&self, standing: &Standing) -> Error {
+        conflict(self.journal.facts(), standing, &self.shelf.files(&self.journal))
     }
 }

@@ -1,21 +1,28 @@
 //! One count: resumes its checkpoint, schedules what is missing, and adds up what comes back.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use fastrand::Rng;
+
 use super::books::Books;
 use super::progress::Meter;
+use super::repeats;
+use super::run::Role;
 use super::scheduler::{Scheduler, Staffing};
+use super::settle::{PATIENCE, settle};
 use super::{Cancel, Device, Event, Progress, Target};
 use crate::board::published::Published;
 use crate::board::{Puzzle, Size, Square};
 use crate::error::{Ability, Error, Result};
 use crate::gpu::Backend;
 use crate::methods::{Engines, MethodKind, with_method};
-use crate::plan::{NumberList, Plan, Shard, Summary, Units};
+use crate::plan::{Effort, NumberList, Plan, Shard, Summary, Units};
 use crate::seam::settings::Settings;
-use crate::store::Checkpoint;
+use crate::store::fact::UnitResult;
+use crate::store::{Checkpoint, Header, Id, Note, Writer};
 
 /// Describes a count, and runs it.
 ///
@@ -35,6 +42,7 @@ pub struct Counter {
     abilities: Vec<Ability>,
     shard: Option<Shard>,
     chunks: Option<NumberList>,
+    units: Option<NumberList>,
     placed: Vec<Square>,
     puzzle: Option<Puzzle>,
     checkpoint: Option<PathBuf>,
@@ -63,7 +71,8 @@ pub struct Count {
 impl Counter {
     /// A count of the N x N board, for N from 1 to 32: by the [fastest](Counter::fastest) method, on the best device.
     pub fn new(n: u32) -> Self {
-        let (abilities, shard, chunks, placed, checkpoint, backend, targets, settings, cancel) = Default::default();
+        let (abilities, shard, chunks, units, placed, checkpoint, backend, targets, settings, cancel) =
+            Default::default();
         let (puzzle, method, devices) = (None, None, vec![Device::Auto]);
         Self {
             n,
@@ -71,6 +80,7 @@ impl Counter {
             abilities,
             shard,
             chunks,
+            units,
             placed,
             puzzle,
             checkpoint,
@@ -106,6 +116,12 @@ impl Counter {
     /// Computes only these chunks.
     pub fn chunks(self, chunks: NumberList) -> Self {
         Self { chunks: Some(chunks), ..self }
+    }
+
+    /// Computes only these of the [units](Plan::units). Its checkpoint is one of the whole board, which can be merged,
+    /// or finished by any other run.
+    pub fn units(self, units: NumberList) -> Self {
+        Self { units: Some(units), ..self }
     }
 
     /// Saves progress in this file, and resumes from it.
@@ -167,16 +183,15 @@ impl Counter {
 
     /// The same, and calls `on_progress` on this thread about ten times a second.
     pub fn count_with_progress(&self, mut on_progress: impl FnMut(Progress)) -> Result<Count> {
-        if self.shard.is_some() || self.chunks.is_some() {
-            return Err(Error::Input("a shard or a list of chunks has no total: use Counter::run".into()));
+        if self.shard.is_some() || self.chunks.is_some() || self.units.is_some() {
+            return Err(Error::Input("a shard or a list of chunks or units has no total: use Counter::run".into()));
         }
         let counted = self.run(|event| {
             if let Event::Progress(progress) = event {
                 on_progress(progress);
             }
         });
-        let summary =
-            counted.and_then(|summary| summary.check_published().map(|()| summary)).map_err(Error::into_plain)?;
+        let summary = counted.map_err(Error::into_plain)?;
         let total = summary.total.ok_or_else(|| Error::Device("the count ended with work left unfinished".into()))?;
         let matches_published = summary.published == Published::Match;
         Ok(Count { total, unique: summary.unique, matches_published, elapsed: summary.elapsed })
@@ -195,28 +210,36 @@ impl Counter {
         abilities.extend(puzzle.as_ref().map(|_| Ability::Completions));
         let method = match (self.method, &self.checkpoint) {
             (Some(method), _) => method,
-            (None, Some(path)) if path.exists() => Checkpoint::read_plan(path)?.method,
+            (None, Some(path)) if path.exists() => Checkpoint::read(path)?.plan().method,
             (None, _) => MethodKind::fastest_with(self.n, &abilities),
         };
         method.require(self.n, &abilities)?;
-        let plan = Plan { size, method, shard: self.shard, chunks: self.chunks.clone(), puzzle };
+        let plan =
+            Plan { size, method, shard: self.shard, chunks: self.chunks.clone(), units: self.units.clone(), puzzle };
         plan.validate()?;
         Ok(plan)
     }
 
-    /// Counts the board or its part, and calls `observe` on this thread. A result that contradicts a
-    /// published one is returned too, so follow it with [`Summary::check_published`].
-    pub fn run(&self, mut observe: impl FnMut(Event)) -> Result<Summary> {
+    /// Counts the board or its part, and calls `observe` on this thread.
+    ///
+    /// It first settles the disputes that are open in its checkpoint. Where no published figure can check its result,
+    /// it computes one unit in forty twice. A result that is known to be wrong is an error.
+    pub fn run(&self, observe: impl FnMut(Event)) -> Result<Summary> {
+        self.run_unchecked(observe).and_then(Summary::checked)
+    }
+
+    /// The same, but it also returns a result that a published figure contradicts, to show what is wrong with it.
+    pub fn run_unchecked(&self, mut observe: impl FnMut(Event)) -> Result<Summary> {
         let plan = &self.plan()?;
         let targets =
             &if self.targets.is_empty() { Target::find(&self.devices, self.backend)? } else { self.targets.clone() };
         pollster::block_on(self.run_on(Staffing::ThreadForEachDevice, plan, targets, &mut observe))
     }
 
-    /// The same on one target, in place of the chosen devices, for a caller that must not block. It awaits a GPU,
+    /// [`Counter::run`] on one target, in place of the chosen devices, for a caller that must not block. It awaits a GPU,
     /// and on the CPU gives way between units.
     pub async fn run_async(&self, target: &Target, mut observe: impl FnMut(Event)) -> Result<Summary> {
-        self.run_on(Staffing::CallersThread, &self.plan()?, std::slice::from_ref(target), &mut observe).await
+        self.run_on(Staffing::CallersThread, &self.plan()?, std::slice::from_ref(target), &mut observe).await?.checked()
     }
 
     async fn run_on(
@@ -240,20 +263,85 @@ impl Counter {
     ) -> Result<Summary> {
         let Self { checkpoint, settings, cancel, .. } = self;
         let units = &Units::of(method, plan);
-        let mut books = Books::open(plan, units, checkpoint.as_deref(), targets, observe)?;
-        let todo = books.ledger.missing(plan, units);
-        let mut meter = Meter::new(units, units.wanted(plan), &todo, books.spent_before);
+        let scheduler = &Scheduler { method, plan, units, targets, settings, cancel };
+        let header = Header { plan: plan.stored(), unit_count: units.count };
+        let (mut writer, journal) =
+            checkpoint.as_ref().map(|path| Writer::resume_or_create(path, &header)).transpose()?.unzip();
+        writer.iter_mut().flat_map(|writer| writer.notes.drain(..)).for_each(|note| observe(Event::Note(note)));
+        let books = &mut Books { journal: journal.unwrap_or_default(), shelf: &mut writer, observe };
+        settle(scheduler, staffing, targets, PATIENCE, books).await?;
 
-        let scheduler = Scheduler { method, plan, units, targets, settings, cancel };
-        let worked = scheduler.run(staffing, &todo, &mut meter, &mut books).await;
-        // A file with nothing left to do keeps its time, however often it is opened.
-        let elapsed = if todo.is_empty() && checkpoint.is_some() { books.spent_before } else { meter.elapsed() };
-        let effort = match (worked, books.write(elapsed, true)) {
-            (Err(error), _) if error.is_miscount() => return Err(error),
-            (worked, saved) => saved.and(worked)?,
-        };
-        let mut summary = books.summary(plan, elapsed)?;
-        summary.effort = M::COUNTS_STEPS.then_some(effort);
+        let mut standing = books.journal.standing();
+        let ledger = standing.ledger().expect("every dispute is settled");
+        let (todo, spent_before) = (ledger.missing(plan, units), ledger.elapsed);
+        let (mut effort, mut elapsed) = (Effort::default(), spent_before);
+        // A file with nothing left to do stays as it is, however often it is opened.
+        if !todo.is_empty() {
+            let suspects = Some(standing.suspects.len()).filter(|&count| count > 0);
+            checkpoint
+                .clone()
+                .zip(suspects)
+                .into_iter()
+                .for_each(|(path, count)| books.note(Note::Suspect(path, count)));
+            let meter = &mut Meter::new(units, units.wanted(plan), &todo, spent_before);
+            let to_repeat = if plan.is_checked_by_published() {
+                BTreeSet::new()
+            } else {
+                repeats::draw(units, &todo, &mut Rng::new())
+            };
+            let worked = scheduler.run(staffing, &todo, to_repeat, meter, books, &mut Counting::default()).await;
+            elapsed = meter.elapsed();
+            effort = match (worked, books.save(true)) {
+                (Err(error), _) if error.is_miscount() => return Err(error),
+                (worked, saved) => saved.and(worked)?,
+            };
+            standing = books.journal.standing();
+        }
+
+        // Another file, with doubts of its own, may have replaced the checkpoint meanwhile.
+        let mut summary = Summary::new(plan, units, standing.ledger().ok_or_else(|| books.conflict(&standing))?)?;
+        if let withdrawn @ 1.. = summary.units_left.len() {
+            let cause =
+                format!("{withdrawn} results were withdrawn from the checkpoint meanwhile; run the count again");
+            return Err(Error::Miscount(cause));
+        }
+        (summary.elapsed, summary.effort) = (elapsed, M::COUNTS_STEPS.then_some(effort));
         Ok(summary)
+    }
+}
+
+/// The role of a count's run, which stops at the first dispute.
+#[derive(Default)]
+struct Counting {
+    authors: Vec<Id>,
+}
+
+impl Role for Counting {
+    fn begin(&mut self, books: &mut Books, authors: &[Id]) {
+        self.authors = authors.to_vec();
+        let (facts, findings) = (books.journal.facts(), &books.journal.trust().findings);
+        let wrong = || findings.iter().filter_map(|finding| finding.worker.as_ref());
+        let workers = authors.iter().map(|id| facts.authors[id].worker.clone());
+        let once_wrong: Vec<_> = workers.filter(|worker| wrong().any(|wrong| wrong.is_same_device(worker))).collect();
+        once_wrong.into_iter().for_each(|worker| books.note(Note::WasWrong(Box::new(worker))));
+    }
+
+    fn enter(&mut self, books: &mut Books, result: UnitResult) -> Result<()> {
+        if !books.journal.add_result(result) {
+            return Ok(());
+        }
+        books.save_doubts();
+        Err(books.conflict(&books.journal.standing()))
+    }
+
+    fn check(&mut self, books: &Books, _elapsed: Duration) -> Result<()> {
+        if self.authors.iter().all(|&author| books.journal.trust().trusts(author)) {
+            return Ok(());
+        }
+        Err(Error::Miscount("this run is distrusted in the file that replaced its checkpoint".into()))
+    }
+
+    fn is_timed(&self) -> bool {
+        true
     }
 }

@@ -3,23 +3,27 @@
 mod audit;
 mod bench;
 mod books;
-#[cfg(test)]
-mod checkpoint_tests;
 mod count;
 mod estimate;
 mod passes;
 mod probes;
 mod progress;
 mod queue;
+mod repeats;
+mod run;
 mod scheduler;
+mod settle;
 mod target;
+#[cfg(test)]
+mod tests;
 mod unit_feed;
 mod verify;
 
-pub use audit::{Arbiter, Audit, Auditor, Dispute};
+pub use audit::{Audit, Auditor, Dispute};
 pub use bench::Benchmark;
 pub use count::{Count, Counter};
 pub use estimate::{Estimate, Estimator, Interval};
 pub use progress::{Cancel, Event, Progress};
+pub use settle::Arbiter;
 pub use target::{Device, Target};
 pub use verify::{Verdict, Verifier};

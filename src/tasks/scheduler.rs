@@ -1,5 +1,6 @@
-//! Runs a list of units on several devices at once, and hands what comes back to a [`Bookkeeper`].
+//! Runs a list of units on several devices at once, and enters what comes back in the books.
 
+use std::collections::BTreeSet;
 use std::pin::pin;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::task::Poll;
@@ -8,8 +9,10 @@ use std::{future, thread};
 
 use web_time::Instant;
 
+use super::books::Books;
 use super::probes::Supplier;
 use super::progress::{Meter, TICK};
+use super::run::{Role, Run};
 use super::unit_feed::{Outcome, Outcomes, Shared, UnitFeed};
 use super::{Cancel, Event, Target};
 use crate::error::{Discrepancy, Error, Result};
@@ -20,23 +23,6 @@ use crate::seam::workers;
 use crate::store::Note;
 
 const LONGEST_NAP: Duration = Duration::from_millis(10);
-
-/// What a task does with results. It is called on the task's own thread, and an error stops the run.
-/// A `device` is a place in the list of targets.
-pub trait Bookkeeper {
-    /// May come more than once for a unit that was repeated.
-    fn record(&mut self, unit: u32, subtotal: u128, device: usize) -> Result<()>;
-
-    fn pass_probe(&mut self, _device: usize) {}
-
-    /// The device got a probe wrong. The run is stopping, and nothing that it computed can be trusted.
-    fn distrust(&mut self, device: usize);
-
-    /// Called ten times a second, with the time spent so far.
-    fn save(&mut self, elapsed: Duration) -> Result<()>;
-
-    fn tell(&mut self, event: Event);
-}
 
 /// Who runs the devices.
 #[derive(Clone, Copy)]
@@ -57,29 +43,47 @@ pub struct Scheduler<'a, M> {
 }
 
 impl<M: Engines> Scheduler<'_, M> {
-    /// Ends once every unit of `todo` has been recorded.
+    /// Ends once every unit of `todo` is in the books, and those of `to_repeat` twice. Its caller then saves them.
     pub async fn run(
         &self,
         staffing: Staffing,
         todo: &[u32],
+        to_repeat: BTreeSet<u32>,
         meter: &mut Meter<'_>,
-        books: &mut dyn Bookkeeper,
+        books: &mut Books<'_>,
+        role: &mut dyn Role,
     ) -> Result<Effort> {
-        let shared = &Shared::new(self, todo);
+        let mut run = Run::begin(books, role, self.units, self.targets)?;
+        let worked = self.work(staffing, todo, to_repeat, meter, &mut run).await;
+        run.end();
+        worked
+    }
+
+    async fn work(
+        &self,
+        staffing: Staffing,
+        todo: &[u32],
+        to_repeat: BTreeSet<u32>,
+        meter: &mut Meter<'_>,
+        run: &mut Run<'_, '_>,
+    ) -> Result<Effort> {
+        let shared = &Shared::new(self, todo, to_repeat);
         let own_units = todo.iter().copied().filter(|&unit| !self.units.is_symmetric(unit)).collect();
         let has_gpu = self.targets.iter().any(|target| target.adapter().is_some());
         let supplier =
             Supplier::new(self.method, own_units, if has_gpu { self.method.variant_units() } else { Vec::new() });
         let (sender, outcomes) = mpsc::channel();
         let mut listener =
-            Listener { shared, outcomes, supplier, meter, books, working: 1, next_tick: Instant::now() + TICK };
+            Listener { shared, outcomes, supplier, meter, run, working: 1, next_tick: Instant::now() + TICK };
         let unstaffed = match staffing {
-            Staffing::ThreadForEachDevice => listener.start_threads_and_listen(self.targets.len(), sender)?,
-            Staffing::CallersThread => Some(sender),
+            Staffing::ThreadForEachDevice => listener.start_threads_and_listen(self.targets.len(), sender),
+            Staffing::CallersThread => Ok(Some(sender)),
         };
-        if let Some(sender) = unstaffed {
-            listener.work_and_listen(UnitFeed::new(shared, 0, sender)).await?;
-        }
+        let ending = match unstaffed {
+            Ok(Some(sender)) => listener.work_and_listen(UnitFeed::new(shared, 0, sender)).await,
+            staffed => staffed.map(drop),
+        };
+        listener.hear_the_rest(ending)?;
         if shared.queue.is_finished() {
             Ok(*shared.effort.lock().unwrap())
         } else if self.cancel.is_cancelled() {
@@ -91,18 +95,18 @@ impl<M: Engines> Scheduler<'_, M> {
 }
 
 /// The task's own thread: it keeps the books, reports progress, and makes the probes.
-struct Listener<'a, 'u, M: Engines> {
+struct Listener<'a, 'u, 'r, 'b, M: Engines> {
     shared: &'a Shared<'a, M>,
     outcomes: Receiver<(usize, Outcome)>,
     supplier: Supplier<'a, M>,
     meter: &'a mut Meter<'u>,
-    books: &'a mut dyn Bookkeeper,
+    run: &'a mut Run<'r, 'b>,
     /// The devices that have not failed.
     working: usize,
     next_tick: Instant,
 }
 
-impl<M: Engines> Listener<'_, '_, M> {
+impl<M: Engines> Listener<'_, '_, '_, '_, M> {
     /// Hands `sender` back if no thread could be started.
     fn start_threads_and_listen(&mut self, devices: usize, sender: Outcomes) -> Result<Option<Outcomes>> {
         let shared = self.shared;
@@ -118,7 +122,7 @@ impl<M: Engines> Listener<'_, '_, M> {
             drop(sender);
             self.working = devices - refusals.len();
             for refusal in refusals {
-                self.books.tell(Event::Note(Note::DeviceLeft(workers::no_thread(refusal))));
+                self.run.books.note(Note::DeviceLeft(workers::no_thread(refusal)));
             }
             let heard = self.listen();
             shared.halt.cancel();
@@ -163,8 +167,8 @@ impl<M: Engines> Listener<'_, '_, M> {
         }
         if Instant::now() >= self.next_tick {
             self.next_tick = Instant::now() + TICK;
-            self.books.save(self.meter.elapsed())?;
-            self.books.tell(Event::Progress(self.meter.read(self.shared.queue.cost_done())));
+            self.run.save()?;
+            (self.run.books.observe)(Event::Progress(self.meter.read(self.shared.queue.cost_done())));
         }
         if self.shared.probes.has_room()
             && !self.shared.is_stopped()
@@ -175,17 +179,27 @@ impl<M: Engines> Listener<'_, '_, M> {
         Ok(())
     }
 
+    /// However a run ends, a fault that one of its devices has already met must get into the books.
+    fn hear_the_rest(&mut self, ending: Result<()>) -> Result<()> {
+        let rest: Vec<_> =
+            self.outcomes.try_iter().filter(|(_, outcome)| !matches!(outcome, Outcome::Failed(_))).collect();
+        rest.into_iter().fold(ending, |ending, (device, outcome)| match (ending, self.hear(device, outcome)) {
+            (Err(error), _) if error.is_miscount() => Err(error),
+            (ending, heard) => heard.and(ending),
+        })
+    }
+
     fn hear(&mut self, device: usize, outcome: Outcome) -> Result<()> {
         match outcome {
-            Outcome::Finished { unit, subtotal } => self.books.record(unit, subtotal, device)?,
-            Outcome::ProbePassed => self.books.pass_probe(device),
+            Outcome::Finished { unit, subtotal } => self.run.record(unit, subtotal, device)?,
+            Outcome::ProbePassed => self.run.pass_probe(device),
             Outcome::ProbeFailed(mismatch) => {
-                self.books.distrust(device);
+                self.run.fail_probe(device, &mismatch);
                 return Err(Discrepancy::Probe(mismatch).into());
             }
             Outcome::Failed(cause) if cause.is_of_a_device() && self.working > 1 => {
                 self.working -= 1;
-                self.books.tell(Event::Note(Note::DeviceLeft(cause)));
+                self.run.books.note(Note::DeviceLeft(cause));
             }
             Outcome::Failed(error) => return Err(error),
         }

@@ -9,10 +9,9 @@ use crate::error::{Breakdown, Error, Mismatch, Obstacle, Result};
 use crate::gpu::{self, Adapter, Backend};
 use crate::methods::Engines;
 use crate::methods::reference::ReferenceEngine;
-use crate::plan::Plan;
+use crate::plan::{Plan, Worker};
 use crate::seam::BoxedEngine;
 use crate::seam::settings::Settings;
-use crate::store::Worker;
 
 /// Where to count. A device that was named is never replaced by another.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

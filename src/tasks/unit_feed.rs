@@ -1,6 +1,8 @@
 //! The devices' side of a scheduled run: each takes units from the one queue, and sends back what came of them.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::Sender;
 
 use futures_lite::future;
@@ -17,7 +19,7 @@ use crate::methods::symmetric::{WithSymmetric, Work};
 use crate::plan::Effort;
 use crate::seam::{Engine, Feed, Job, JobId};
 
-/// Other jobs go by the number of their unit.
+/// Other jobs have their unit in the low 32 bits, and above it a serial number, which tells a repeat from the original.
 const PROBE_JOB: JobId = JobId(u64::MAX);
 
 /// What a device's thread sends to the task's.
@@ -41,9 +43,9 @@ pub struct Shared<'a, M: Engines> {
 }
 
 impl<'a, M: Engines> Shared<'a, M> {
-    pub fn new(scheduler: &'a Scheduler<'a, M>, todo: &[u32]) -> Self {
+    pub fn new(scheduler: &'a Scheduler<'a, M>, todo: &[u32], to_repeat: BTreeSet<u32>) -> Self {
         let devices = scheduler.targets.len();
-        let (queue, probes) = (Queue::new(scheduler.units, todo.to_vec(), devices), Probes::new(devices));
+        let (queue, probes) = (Queue::new(scheduler.units, todo.to_vec(), to_repeat, devices), Probes::new(devices));
         Self { scheduler, queue, probes, effort: Mutex::default(), halt: Cancel::new() }
     }
 
@@ -57,13 +59,26 @@ pub struct UnitFeed<'a, M: Engines> {
     shared: &'a Shared<'a, M>,
     device: usize,
     sender: Outcomes,
+    jobs_taken: AtomicU64,
     /// From when on it pretends to be dry, so that its engine returns for a moment.
     pause: Option<Mutex<Instant>>,
+    #[cfg(feature = "faults")]
+    spoiler: Option<Box<dyn Fn(u128) -> u128 + Send + Sync>>,
 }
 
 impl<'a, M: Engines> UnitFeed<'a, M> {
     pub fn new(shared: &'a Shared<'a, M>, device: usize, sender: Outcomes) -> Self {
-        Self { shared, device, sender, pause: None }
+        Self {
+            shared,
+            device,
+            sender,
+            jobs_taken: AtomicU64::new(0),
+            pause: None,
+            #[cfg(feature = "faults")]
+            spoiler: shared.scheduler.targets[device]
+                .adapter()
+                .and_then(|_| crate::gpu::Fault::spoiler(&shared.scheduler.settings.gpu)),
+        }
     }
 
     /// For a device that shares its thread. A GPU engine gives way whenever it awaits, but a CPU engine has to be made to.
@@ -88,7 +103,8 @@ impl<'a, M: Engines> UnitFeed<'a, M> {
         loop {
             self.pause.iter().for_each(|pause| *pause.lock().unwrap() = Instant::now() + TICK);
             engine.run(self).await?;
-            if !self.is_paused() || self.stopped() {
+            // Its last results may have made repeats due. But an engine that drops a job would never finish it.
+            if self.stopped() || self.shared.queue.waits_for(self.device) {
                 return Ok(());
             }
             future::yield_now().await;
@@ -114,8 +130,8 @@ impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
         if let Some(probe) = probes.take(self.device) {
             return Some(Job { id: PROBE_JOB, piece: Work::Method(probe) });
         }
-        let unit = queue.take(self.device)?;
-        Some(Job { id: JobId(unit.into()), piece: scheduler.units.work(scheduler.method, unit) })
+        let (unit, serial) = (queue.take(self.device)?, self.jobs_taken.fetch_add(1, Ordering::Relaxed));
+        Some(Job { id: JobId(serial << 32 | u64::from(unit)), piece: scheduler.units.work(scheduler.method, unit) })
     }
 
     fn advance(&self, job_id: JobId, done: f64) {
@@ -126,8 +142,10 @@ impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
 
     fn finish(&self, job_id: JobId, subtotal: u128) {
         if job_id != PROBE_JOB {
+            #[cfg(feature = "faults")]
+            let subtotal = self.spoiler.as_ref().map_or(subtotal, |spoil| spoil(subtotal));
             self.send(Outcome::Finished { unit: job_id.0 as u32, subtotal });
-            self.shared.queue.finish(job_id.0 as u32);
+            self.shared.queue.finish(job_id.0 as u32, self.device);
         } else if let Some((probe, expected)) = self.shared.probes.judge(self.device, subtotal) {
             let Scheduler { plan, targets, settings, .. } = *self.shared.scheduler;
             let mismatch = targets[self.device].mismatch(plan, settings, (probe, subtotal, expected));

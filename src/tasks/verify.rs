@@ -18,6 +18,8 @@ const BATCH: usize = 1 << 14;
 const PATIENCE: usize = 10_000;
 /// The same for one unit.
 const PATIENCE_WITH_A_UNIT: usize = 64;
+/// Draws from a unit after which one of its variants is taken to be out of reach.
+const PATIENCE_WITH_A_VARIANT: usize = 1000;
 
 /// Describes a check of a device against the reference solver, and runs it.
 ///
@@ -25,7 +27,7 @@ const PATIENCE_WITH_A_UNIT: usize = 64;
 /// use nqueens::{Method, Settings, Target, Verifier};
 ///
 /// let verdict = Verifier::new(24, Method::CarryChain).sample(4, 7).run(&Target::Cpu, &Settings::default())?;
-/// assert!(verdict.probes == 4 && verdict.mismatch.is_none());
+/// assert!(verdict.probes == 4 && verdict.is_ok());
 /// # Ok::<(), nqueens::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -52,10 +54,17 @@ pub struct Verdict {
     pub solutions: u128,
     /// The shader variants that the probes ran. Empty on the CPU.
     pub variants: BTreeSet<String>,
-    /// The variants that a count of the board would run, and the probes did not.
+    /// The variants that a count of the board would run, and that no probe could be found for.
     pub variants_missed: BTreeSet<String>,
-    /// The first wrong probe, cut as small as it stays wrong. `None` if the device passed.
+    /// The first wrong probe, cut as small as it stays wrong.
     pub mismatch: Option<Mismatch>,
+}
+
+impl Verdict {
+    /// Whether the device passed: no probe was wrong, and no variant was missed.
+    pub fn is_ok(&self) -> bool {
+        self.mismatch.is_none() && self.variants_missed.is_empty()
+    }
 }
 
 impl Verifier {
@@ -64,7 +73,8 @@ impl Verifier {
         Self { n, method, sample: 64, seed: 0, probe: None }
     }
 
-    /// Checks a large board by this many probes, which `seed` picks.
+    /// Checks a large board by this many probes, which `seed` picks. A GPU gets more if it takes more to reach every
+    /// shader variant.
     pub fn sample(self, sample: usize, seed: u64) -> Self {
         Self { sample, seed, ..self }
     }
@@ -74,7 +84,7 @@ impl Verifier {
         Self { probe: Some(text.into()), ..self }
     }
 
-    /// A wrong device is no error: see [`Verdict::mismatch`].
+    /// A wrong device is no error: see [`Verdict::is_ok`].
     pub fn run(&self, target: &Target, settings: &Settings) -> Result<Verdict> {
         pollster::block_on(self.run_async(target, settings))
     }
@@ -102,6 +112,11 @@ impl Verifier {
     ) -> Result<Verdict> {
         let mut verdict = Verdict::default();
         let variant_units = method.variant_units();
+        let variants = |piece: &M::Piece| if target.adapter().is_some() { method.variants(piece) } else { Vec::new() };
+        let of_unit = |&unit: &u32| (unit, variants(&method.unit(unit)));
+        // A single probe is not meant to reach them all.
+        let wanted: Vec<_> = variant_units.iter().filter(|_| self.probe.is_none()).map(of_unit).collect();
+        let rng = &mut Rng::with_seed(!self.seed);
         let mut probes: Box<dyn Iterator<Item = M::Piece>> = if let Some(text) = &self.probe {
             Box::new([method.parse_piece(text.split_once('=').map_or(text, |(_, piece)| piece))?].into_iter())
         } else if let Some(all) = method.all_probes() {
@@ -119,9 +134,11 @@ impl Verifier {
             Ok((wrong.map(|index| (probes[index].clone(), counted[index], expected[index])), expected))
         };
 
-        let variants = |piece: &M::Piece| if target.adapter().is_some() { method.variants(piece) } else { Vec::new() };
         while verdict.mismatch.is_none() {
-            let batch: Vec<_> = probes.by_ref().take(BATCH).collect();
+            let mut batch: Vec<_> = probes.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                batch = reaching_more(&wanted, verdict.variants.clone(), |unit| method.probe(unit, rng), variants);
+            }
             if batch.is_empty() {
                 break;
             }
@@ -137,10 +154,31 @@ impl Verifier {
                 verdict.mismatch = Some(target.mismatch(plan, settings, smallest));
             }
         }
-        let used = variant_units.iter().flat_map(|&unit| variants(&method.unit(unit)));
+        let used = wanted.into_iter().flat_map(|(_, variants)| variants);
         verdict.variants_missed = used.filter(|variant| !verdict.variants.contains(variant)).collect();
         Ok(verdict)
     }
+}
+
+/// Probes that each run a variant beyond those `reached`. `wanted` has units, each with the variants that it runs.
+fn reaching_more<P>(
+    wanted: &[(u32, Vec<String>)],
+    mut reached: BTreeSet<String>,
+    mut draw: impl FnMut(u32) -> Option<P>,
+    variants: impl Fn(&P) -> Vec<String>,
+) -> Vec<P> {
+    let mut probes = Vec::new();
+    for (unit, of_unit) in wanted {
+        for _ in 0..PATIENCE_WITH_A_VARIANT {
+            if of_unit.iter().all(|variant| reached.contains(variant)) {
+                break;
+            }
+            let before = reached.len();
+            let probe = draw(*unit).inspect(|probe| reached.extend(variants(probe)));
+            probes.extend(probe.filter(|_| reached.len() > before));
+        }
+    }
+    probes
 }
 
 /// One probe for each shader variant, and then probes of random units.
@@ -151,4 +189,19 @@ fn random_probes<M: Method>(method: &M, variant_units: &[u32], seed: u64) -> imp
             variant_units.find_map(|&unit| (0..PATIENCE_WITH_A_UNIT).find_map(|_| method.probe(unit, &mut rng)));
         of_variant.or_else(|| (0..PATIENCE).find_map(|_| method.probe(rng.u32(..method.unit_count()), &mut rng)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_probes_that_reach_something_new_are_added_and_a_missed_variant_fails() {
+        let wanted =
+            [(0, ["a", "b"]), (1, ["c", "never"])].map(|(unit, names)| (unit, names.map(String::from).to_vec()));
+        let mut draws = [None, Some("a"), Some("b"), Some("c"), Some("c")].into_iter();
+        let probes = reaching_more(&wanted, ["a".into()].into(), |_| draws.next()?, |probe| vec![probe.to_string()]);
+        assert_eq!(probes, ["b", "c"]);
+        assert!(!Verdict { variants_missed: ["never".into()].into(), ..Verdict::default() }.is_ok());
+    }
 }

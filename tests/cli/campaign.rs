@@ -1,7 +1,5 @@
 //! Many shards at a glance, and the time left.
 
-use std::time::{Duration, SystemTime};
-
 use serde_json::json;
 
 use crate::support::*;
@@ -12,13 +10,12 @@ fn status_of_many_shards_ends_with_one_summary() {
     for index in 1..=4 {
         scratch.run(&format!("count 14 --method carry-chain --device cpu --shard {index}/6 --checkpoint {index}"), 0);
     }
-    for file in ["2", "3"] {
-        let bytes = scratch.read(file);
-        scratch.write(file, &bytes[..bytes.len() / 2]);
-    }
-    let an_hour_ago = SystemTime::now() - Duration::from_secs(3600);
-    for file in ["1", "3"] {
-        std::fs::File::options().append(true).open(scratch.path(file)).unwrap().set_modified(an_hour_ago).unwrap();
+    // Both lose their later units, and one the clock that said that its run had ended, as if it were still going.
+    for (file, has_ended) in [("2", false), ("3", true)] {
+        let text = String::from_utf8(scratch.read(file)).unwrap();
+        let (half, last_clock) = (text.lines().count() / 2, text.lines().rfind(|line| line.contains("clock")).unwrap());
+        let lines = text.lines().take(half).chain(has_ended.then_some(last_clock));
+        scratch.write(file, lines.map(|line| format!("{line}\n")).collect::<String>());
     }
 
     let files = scratch.run("status 1 2 3 4 1 --format json", 0).objects();

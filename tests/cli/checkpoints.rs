@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -47,6 +47,78 @@ fn necklace_files_of_format_1_resume_and_merge() {
     scratch.run(&format!("{count} 3 --shard 3/3"), 0);
     assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
     assert_published(&scratch.run(&format!("{count} run"), 0).object());
+}
+
+/// The figures are those that the version which wrote the file gave.
+#[test]
+fn a_file_of_format_1_keeps_its_withdrawals_and_audits_when_it_is_converted() {
+    let (scratch, old) = (Scratch::new(), include_bytes!("../samples/withdrawn-v1.ckpt"));
+    scratch.write("old", old);
+    scratch.run("merge old --output new", 4);
+    for file in ["old", "new"] {
+        let status = scratch.run(&format!("status {file} --format json"), 0).object();
+        let figures =
+            ["subtotal", "seconds", "probes", "units_suspect", "units_confirmed"].map(|key| status[key].clone());
+        assert_eq!(Value::from(figures), json!(["218", 0.013, 3, 11, 5]));
+        let shares =
+            status["workers"].as_array().unwrap().iter().map(|worker| json!([worker["units"], worker["repeats"]]));
+        let mut shares: Vec<_> = shares.map(|share| share.to_string()).collect();
+        shares.sort();
+        assert_eq!(shares, ["[0,5]", "[11,0]", "[11,0]", "[12,0]"]);
+        assert!(status["audits"][0]["checked"] == 5 && status["audits"][0]["host"] == "node3", "{status}");
+    }
+    assert_eq!(scratch.read("old"), old, "reading leaves it as it is");
+
+    let audit = scratch.run("audit old --sample 4 --seed 11 --device cpu --format json", 0).object();
+    assert_eq!(audit["units"], json!([6, 8, 11, 38]));
+    assert!(scratch.read("old").starts_with(b"NQUEENS\nformat 2\n"));
+    scratch.write("copy", include_bytes!("../samples/workers-v1.ckpt"));
+    assert_eq!(scratch.run("merge copy old --format json", 4).object()["units_missing"], 11);
+    assert_eq!(
+        scratch.run("count 11 --place 0:3 --device cpu --checkpoint old --format json", 0).object()["total"],
+        "295"
+    );
+}
+
+/// Each is a shard 2/3 of N = 14 that was cut off. Every later version must keep opening them.
+#[test]
+fn files_of_format_2_resume_and_merge() {
+    for (method, sample) in ALL_METHODS.into_iter().zip([
+        &include_bytes!("../samples/carry-chain-v2-shard.ckpt")[..],
+        include_bytes!("../samples/color-split-v2-shard.ckpt"),
+        include_bytes!("../samples/necklace-v2-shard.ckpt"),
+    ]) {
+        let scratch = Scratch::new();
+        scratch.write("2", sample);
+        let status = scratch.run("status 2 --format json", 0).object();
+        assert!(
+            status["units_done"] != status["units"] && status["subtotal"] != "0" && status["records_damaged"] == 0,
+            "{status}"
+        );
+        for shard in 1..=3 {
+            scratch.run(&format!("count 14 --method {method} --device cpu --shard {shard}/3 --checkpoint {shard}"), 0);
+        }
+        assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
+    }
+}
+
+/// It has every kind of fact: a failed probe, a lost dispute, a distrust, an undone one, and audits.
+#[test]
+fn a_file_of_format_2_keeps_its_doubts() {
+    let scratch = Scratch::new();
+    scratch.write("run", include_bytes!("../samples/doubts-v2.ckpt"));
+    let status = scratch.run("status run --format json", 0).object();
+    let causes = status["distrusted"].as_array().unwrap().iter().map(|found| json!([found["host"], found["cause"]]));
+    assert_eq!(Value::from_iter(causes), json!([["node4", "probe"], ["node1", "dispute"], ["node10", "distrust"]]));
+    assert!(status["records_damaged"] == 0 && status["audits"][1]["seed"] == "a seed", "{status}");
+    assert!(
+        status["first_date"].as_str() < status["last_date"].as_str() && status["builds"][0].is_string(),
+        "{status}"
+    );
+    assert_eq!(
+        scratch.run("count 11 --place 0:3 --device cpu --checkpoint run --format json", 0).object()["total"],
+        "295"
+    );
 }
 
 #[test]
@@ -106,9 +178,7 @@ fn merged_chunk_sums_equal_the_published_ones() {
 fn the_wrong_file_is_refused_and_left_untouched() {
     let scratch = Scratch::new();
     scratch.run("count 10 --method color-split --device cpu --checkpoint run", 0);
-    let mut newer = scratch.read("run");
-    newer[8] = 2;
-    scratch.write("newer", newer);
+    scratch.write("newer", String::from_utf8(scratch.read("run")).unwrap().replace("format 2", "format 3"));
     scratch.write("notes", "my thesis\n");
     scratch.write("empty", "");
     for (file, options, cause) in [
@@ -116,7 +186,7 @@ fn the_wrong_file_is_refused_and_left_untouched() {
         ("run", "10 --method carry-chain", "not N = 10 by carry-chain"),
         ("run", "10 --method color-split --shard 1/2", "shard 1/2"),
         ("run", "10 --method color-split --chunks 5", "chunks 5"),
-        ("newer", "10 --method color-split", "format 2"),
+        ("newer", "10 --method color-split", "format 3"),
         ("notes", "10", "not a checkpoint"),
         ("empty", "10", "not a checkpoint"),
     ] {
@@ -139,15 +209,15 @@ fn a_false_subtotal_is_exposed_and_then_computed_again() {
         scratch.run(&format!("{count} good"), 0);
         let good = scratch.read("good");
         assert!(scratch.run("audit good --sample 9 --seed 3", 0).out.starts_with("9 of 9 units agree"));
-        assert!(scratch.read("good").starts_with(&good), "an audit that passes only adds to the file");
+        assert_published(&scratch.run("status good --format json", 0).object());
 
         scratch.write("bad", falsified(good, |_, unit| unit == 5));
         scratch.run("merge good bad", 1).complains("unit 5 has different subtotals");
         assert_eq!(scratch.run("merge bad --format json", 1).object()["published"], "mismatch");
         assert!(scratch.run("audit bad --sample 100000 --device reference", 1).out.starts_with("unit 5:"));
-        // The audit's own results stand in for the withdrawn ones, but for the disputed unit and for the 73
-        // symmetric searches, which ran on the distrusted processor both times.
-        assert_eq!(scratch.run("merge bad --format json", 4).complains("suspect").object()["units_missing"], 1 + 73);
+        // The audit's own results stand in for the withdrawn ones, but for the 73 symmetric searches,
+        // which ran on the distrusted processor both times.
+        assert_eq!(scratch.run("merge bad --format json", 4).complains("suspect").object()["units_missing"], 73);
         assert_published(&scratch.run(&format!("{count} bad"), 0).object());
         scratch.run("audit bad --unit 5 --device reference", 0);
     }

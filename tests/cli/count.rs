@@ -123,7 +123,9 @@ fn bad_arguments_are_named() {
         ("list 8 --place a1 --unique", "--unique"),
         ("verify 8 --sample 0", "from 1 to"),
         ("verify 8 --device reference", "another --device"),
-        ("verify 8 --device cpu --probe ff:ff:0:0:1", "not a work item"),
+        ("verify 8 --method carry-chain --device cpu --probe ff:ff:0:0:1", "not a work item"),
+        ("verify 8 --device cpu --probe ff:ff:0:0:1", "give the --method"),
+        ("estimate 16 --place a1 --method necklace", "use --method carry-chain"),
         ("estimate 8 --seconds 0", "above 0"),
     ] {
         assert_eq!(run(arguments, 2).complains(cause).out, "");
@@ -199,6 +201,27 @@ fn estimates_bracket_their_mean_near_the_truth() {
 #[test]
 fn an_estimate_is_for_the_fastest_method() {
     assert_eq!(run("estimate 16 --device cpu --seconds 0.01 --format json", 0).object()["method"], "necklace");
+}
+
+#[test]
+fn an_estimate_takes_a_puzzle_and_says_what_a_unit_needs() {
+    let estimate = |options: &str| {
+        run(&format!("estimate {options} --device cpu --threads 1 --seconds 0.2 --seed 1 --format json"), 0).object()
+    };
+    let figure = |estimate: &Value, key: &str| estimate[key].as_f64().unwrap();
+    let puzzle = estimate("17 --place 0:3");
+    assert!((0.8..1.25).contains(&(figure(&puzzle, "total") / 5_172_708.0)) && puzzle["memory_bytes"] == 0, "{puzzle}");
+    assert!((figure(&puzzle, "seconds") / figure(&puzzle, "longest_unit_seconds") - 11_102.0).abs() < 0.01);
+    // One of its units would take years.
+    assert!(figure(&estimate("30 --place 0:3"), "total") > 1e18);
+    assert_eq!(estimate("4 --place a1")["total"], 0.0);
+
+    let bulk = estimate("18");
+    let least = bulk["least_memory_bytes"].as_u64().unwrap();
+    assert!(figure(&bulk, "memory_bytes") > least as f64, "{bulk}");
+    let count = |bytes| format!("count 18 --units 0 --device cpu --threads 1 --memory {bytes}B");
+    run(&count(least), 0);
+    run(&count(least - 1), 2).complains("--memory");
 }
 
 #[test]

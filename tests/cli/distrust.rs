@@ -20,9 +20,11 @@ fn a_failed_audit_withdraws_all_results_of_the_worker() {
         assert!(dispute["settled"] == dispute["found"] && dispute["settled_by"] == "reference", "{audit}");
         assert!(audit["distrusted"][0]["device"] == "reference" && audit["ok"] == false && audit["recorded"] == true);
         let status = scratch.run("status run --format json", 0).object();
-        assert!(status["subtotal"] == "0" && status["probes"] == 0 && status["audits"][0]["disputed"] == 1, "{status}");
-        assert_eq!(status["units_suspect"], audit["withdrawn"]);
-        assert_eq!(scratch.run("merge copy run --format json", 4).object()["subtotal"], "0");
+        // Of the total's units, only the result that won is left.
+        assert!(status["workers"][1].is_null() && status["subtotal"] == dispute["found"], "{status}");
+        assert!(status["audits"][0]["disputed"] == 1 && status["distrusted"][0]["device"] == "reference", "{status}");
+        assert_eq!(status["units_suspect"].as_u64().unwrap() + 1, audit["withdrawn"]);
+        assert_eq!(scratch.run("merge copy run --format json", 4).object()["subtotal"], dispute["found"]);
         assert_eq!(scratch.run(&format!("{count} cpu"), 0).object()["subtotal"], honest);
     }
 }
@@ -40,7 +42,7 @@ fn distrust_works_across_files_and_spares_the_others() {
     scratch.run("distrust 1 --worker=", 2).complains("empty");
     assert_eq!(scratch.read("1"), before);
 
-    assert!(scratch.run("distrust 1 2 3 --worker REFER", 0).out.starts_with("Distrusted: reference on "));
+    assert!(scratch.run("distrust 1 2 3 --worker REFERENCE", 0).out.starts_with("Distrusted: reference on "));
     let status = scratch.run("status 1 2 3 --format json", 0).objects();
     assert_eq!(
         status.iter().map(|file| &file["subtotal"]).collect::<Vec<_>>(),
@@ -49,6 +51,22 @@ fn distrust_works_across_files_and_spares_the_others() {
     assert_eq!(status[2]["campaign"]["shards_suspect"], serde_json::json!(["1/3", "3/3"]));
     [1, 3].into_iter().for_each(|index| _ = scratch.run(&count(index, "cpu"), 0));
     assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
+}
+
+#[test]
+fn an_audit_of_many_files_can_keep_to_one_worker() {
+    let scratch = Scratch::new();
+    for (index, device) in [(1, "reference"), (2, "cpu"), (3, "reference")] {
+        scratch.run(&format!("count 11 --place 0:3 --shard {index}/3 --checkpoint {index} --device {device}"), 0);
+    }
+    let untouched = scratch.read("2");
+    scratch.run("audit 1 2 3 --worker refer --device cpu", 2).complains("'reference'");
+    let audit =
+        scratch.run("audit 1 2 3 --worker reference --sample 99 --seed 9f86d0 --device cpu --format json", 0).object();
+    assert!(audit["checked"] == 30 && audit["seed"] == "9f86d0" && scratch.read("2") == untouched, "{audit}");
+    assert_eq!(scratch.run("status 3 --format json", 0).object()["units_confirmed"], 15);
+    let merged = scratch.run("merge 1 2 3 --format json", 0).object();
+    assert!(merged["audits"][0]["checked"] == 30 && merged["audits"][1].is_null(), "{merged}");
 }
 
 #[test]
@@ -64,5 +82,8 @@ fn an_auditor_that_is_wrong_costs_the_file_nothing() {
     expect(audit, "", 1);
     let status = scratch.run("status run --format json", 0).object();
     assert_published(&status);
-    assert!(status["units_confirmed"] == 0 && status["workers"].as_array().unwrap().len() == 1, "{status}");
+    // Only the rulings against it confirm anything.
+    let workers = status["workers"].as_array().unwrap();
+    assert!(workers.iter().all(|worker| worker["backend"] == "cpu") && workers[0]["repeats"] == 0, "{status}");
+    assert!(status["distrusted"][0]["index"].is_u64() && status["units_suspect"] == 0, "{status}");
 }

@@ -45,7 +45,7 @@ fn only_a_separate_run_confirms_a_unit() {
         assert_eq!([&worker["units"], &worker["repeats"]], [&units, &units]);
 
         for _ in 0..2 {
-            scratch.run("audit first --sample 3 --device reference", 0);
+            scratch.run("audit first --sample 3 --seed 0 --device reference", 0);
         }
         assert_eq!([confirmed("status first"), confirmed("merge copy first")], [3, 3]);
         let shown = scratch.run("merge first", 0).out;

@@ -16,4 +16,6 @@ mod limits;
 mod puzzles;
 mod sums;
 mod support;
+mod trust;
+mod units;
 mod verify;

@@ -1,78 +1,74 @@
 //! Several files taken together.
 
-use std::time::Duration;
-
 use super::*;
-use crate::error::{Discrepancy, Error};
-use crate::plan::{Entry, Summary};
+use crate::error::{Ability, Discrepancy, Error};
 
-fn timed(units: &[u32], seconds: u64) -> Checkpoint {
-    checkpoint_with(&whole(9), units, |journal| journal.set_elapsed(Duration::from_secs(seconds)))
+fn timed(plan: &Plan, units: &[u32], seconds: u64) -> Checkpoint {
+    checkpoint(plan, |journal| {
+        let author = add_run(journal, "a", &Vec::from_iter(units.iter().map(|&unit| (unit, 8))));
+        journal.extend([clock(author, seconds)]);
+    })
+}
+
+fn with_equal_costs(n: u32) -> Plan {
+    Plan { method: MethodKind::CarryChain, ..whole(n) }
 }
 
 #[test]
-fn only_a_file_that_adds_a_unit_adds_its_time() {
-    let merged = Merged::new(&[timed(&[1, 2], 100), timed(&[2], 20), timed(&[2, 3], 3)]).unwrap();
+fn each_run_adds_its_time_and_its_probes_once() {
+    let journal = &mut Journal::default();
+    let (author, idle) = (add_run(journal, "a", &[(1, 8)]), add_run(journal, "b", &[]));
+    let mut stage = |seconds, passed| {
+        journal.extend([
+            clock(author, seconds),
+            Fact::Probes { author, passed },
+            Fact::Probes { author: idle, passed },
+        ]);
+        parse(&encode(&whole(9), journal.facts())).unwrap()
+    };
+    let (early, late) = (stage(70, 5), stage(100, 7));
+    let merged = Merged::new(&[late, timed(&whole(9), &[1, 2], 3), early]).unwrap();
     let summary = &merged.summary;
-    assert_eq!((summary.elapsed.as_secs(), summary.subtotal, summary.units_confirmed), (103, 60, 1));
+    assert_eq!((summary.elapsed.as_secs(), summary.probes, summary.subtotal, summary.units_confirmed), (103, 7, 16, 1));
 
     let folder = tempfile::tempdir().unwrap();
     merged.write(folder.path().join("all")).unwrap();
     let read = Checkpoint::read(folder.path().join("all")).unwrap().summary().unwrap();
-    assert_eq!((read.elapsed, read.subtotal, read.units_confirmed), (summary.elapsed, 60, 1));
+    assert_eq!((read.elapsed, read.subtotal, read.units_confirmed), (summary.elapsed, 16, 1));
     assert!(matches!(merged.write(folder.path().join("all")), Err(Error::Input(_))));
     assert!(matches!(merged.write(folder.path().join("no/folder")), Err(Error::File { .. })));
 }
 
 #[test]
-fn time_that_files_share_counts_once_in_any_order() {
-    let (plan, run) = (&Plan { method: MethodKind::CarryChain, ..whole(9) }, &author());
-    let stage = |units: std::ops::Range<u32>, seconds| {
-        checkpoint_with(plan, &[], |journal| {
-            units.for_each(|unit| journal.add(unit, 8, run));
-            journal.set_elapsed(Duration::from_secs(seconds));
-        })
-    };
-    let seconds = |files: &[Checkpoint]| Merged::new(files).unwrap().summary.elapsed.as_secs();
-    assert_eq!(
-        [seconds(&[stage(0..2, 70), stage(0..4, 100)]), seconds(&[stage(0..4, 100), stage(0..2, 70)])],
-        [100; 2]
-    );
-    // As a merged file and a shard that has run on since.
-    assert_eq!(seconds(&[stage(0..6, 60), stage(4..8, 40)]), 80);
-}
-
-#[test]
 fn withdrawn_work_does_not_slow_the_pace() {
-    let (plan, run) = (&Plan { method: MethodKind::CarryChain, ..whole(9) }, &author());
-    let file = |withdrawn| {
-        let mut file = checkpoint_with(plan, &[], |journal| {
-            (0..4).for_each(|unit| journal.add(unit, 8, run));
-            journal.set_elapsed(Duration::from_secs(400));
-        });
-        file.journal.withdraw(|entry, _| entry.unit < withdrawn);
-        file
-    };
-    let left = |summary: Summary| summary.remaining.unwrap().as_secs_f64().round();
-    let untouched = left(file(0).summary().unwrap());
-    assert_eq!(left(file(3).summary().unwrap()), untouched + 300.0);
-    assert_eq!(left(Merged::new(&[file(0), file(4)]).unwrap().summary), untouched + 400.0);
+    let file = timed(&with_equal_costs(9), &[0, 1, 2, 3], 400);
+    let mut journal = Journal::new(file.facts.clone());
+    distrust(&mut journal, "a");
+    let left = |file: Checkpoint| file.summary().unwrap().remaining.unwrap().as_secs_f64().round();
+    assert_eq!(left(parse(&encode(file.plan(), journal.facts())).unwrap()), left(file) + 400.0);
 }
 
 #[test]
-fn a_conflict_names_each_version_of_its_unit() {
-    let other = checkpoint_with(&whole(9), &[1], |journal| journal.add(2, 21, &author()));
-    let Err(Error::Discrepancy(Discrepancy::Unit { unit: 2, versions })) = Merged::new(&[timed(&[1, 2], 1), other])
-    else {
-        panic!("the conflict went unseen")
-    };
-    assert_eq!(versions.iter().map(|version| &version[..5]).collect::<Vec<_>>(), ["20 in", "21 in"]);
-    assert!(matches!(Merged::new(&[timed(&[], 1), checkpoint_with(&whole(8), &[], |_| {})]), Err(Error::Input(_))));
+fn a_conflict_names_its_units_and_each_version_of_the_first() {
+    let units = Vec::from_iter(0..30);
+    let other = checkpoint(&whole(9), |journal| {
+        add_run(journal, "b", &Vec::from_iter(units.iter().map(|&unit| (unit, if unit < 2 { 8 } else { 16 }))));
+    });
+    let error = Merged::new(&[timed(&whole(9), &units, 1), other]).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .ends_with("28 units are in dispute: 2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21 and 8 more")
+    );
+    let Error::Discrepancy(Discrepancy::Unit { unit: 2, mut versions, .. }) = error else { panic!("{error}") };
+    versions.sort();
+    assert_eq!(versions, ["16 in run, by d on b", "8 in run, by d on a"]);
+    assert!(matches!(Merged::new(&[timed(&whole(9), &[], 1), timed(&whole(8), &[], 1)]), Err(Error::Input(_))));
 }
 
 #[test]
 fn only_files_of_one_chunk_list_merge_as_that_list() {
-    let of_chunks = |list: &str| checkpoint_with(&Plan { chunks: list.parse().ok(), ..whole(9) }, &[], |_| {});
+    let of_chunks = |list: &str| checkpoint(&Plan { chunks: list.parse().ok(), ..whole(9) }, |_| {});
     let chunks = |lists: [&str; 2]| Merged::new(&lists.map(of_chunks)).unwrap().summary.plan.chunks;
     assert_eq!([chunks(["7", "7"]), chunks(["7", "8"])], ["7".parse().ok(), None]);
 }
@@ -81,8 +77,7 @@ fn only_files_of_one_chunk_list_merge_as_that_list() {
 fn the_shards_to_run_are_the_least_work() {
     let shard = |text: &str, skipped: usize| {
         let plan = Plan { shard: text.parse().ok(), ..whole(9) };
-        let units: Vec<u32> = Units::of_board(&plan).wanted(&plan).skip(skipped).collect();
-        checkpoint_with(&plan, &units, |_| {})
+        timed(&plan, &Vec::from_iter(Units::of_board(&plan).wanted(&plan).skip(skipped)), 1)
     };
     // Three units are missing: they are in one shard of 2, and in at most three of 50.
     let to_run = Merged::new(&[shard("1/2", 0), shard("2/2", 3), shard("1/50", 1000)]).unwrap().shards_to_run;
@@ -90,39 +85,36 @@ fn the_shards_to_run_are_the_least_work() {
 }
 
 #[test]
-fn probes_count_once_and_only_beside_a_result() {
-    let (trusted, idle) = (author(), author());
-    let file = |passed| {
-        checkpoint_with(&whole(9), &[], |journal| {
-            journal.add(1, 10, &trusted);
-            [passed, passed, 1].into_iter().for_each(|passed| journal.set_probes(&trusted, passed));
-            journal.set_probes(&idle, 100);
-            journal.set_probes(&author(), 0);
+fn a_shard_runs_while_its_own_clock_is_recent_and_has_not_ended() {
+    let shard = |index, age, ended| {
+        checkpoint(&Plan { shard: format!("{index}/3").parse().ok(), ..whole(9) }, |journal| {
+            let date = Some(Date::after_1970(Date::now().since_1970() - Duration::from_secs(age)));
+            journal.extend([Fact::Clock(Clock { id: Id::fresh(), milliseconds: 1, date, ended })]);
         })
     };
-    let records = file(5).journal.records().to_vec();
-    assert_eq!(records.iter().filter(|record| matches!(record, Some(format::Record::Probes { .. }))).count(), 2);
-    assert_eq!(file(5).workers().count(), 2);
-    assert_eq!(Merged::new(&[file(5), file(7), file(6)]).unwrap().summary.probes, 7);
+    let campaign = Campaign::new(&[shard(1, 200, false), shard(2, 400, false), shard(3, 0, true)]).unwrap();
+    let indices = |shards: &[crate::plan::Shard]| Vec::from_iter(shards.iter().map(|shard| shard.index()));
+    assert_eq!([indices(&campaign.running), indices(&campaign.stalled)], [vec![1], vec![2, 3]]);
 }
 
 #[test]
-fn results_of_unknown_authors_stay_unknown_and_confirm_nothing() {
-    let unknown =
-        Journal::new([1, 2].map(|unit| Some(format::Record::Unit(Entry { unit, subtotal: 10, author: 3 }))).into());
-    let (mut merged, known) = (Journal::default(), timed(&[1], 1));
-    merged.absorb(&[&unknown, &known.journal]);
-    assert_eq!(merged.entries().map(|entry| merged.worker(&entry).is_some()).collect::<Vec<_>>(), [false, false, true]);
-    assert_eq!(merged.with_evidence(known.summary().unwrap()).units_confirmed, 0);
-    let credits = Credits::of(&merged).contributions;
-    let shares = credits.iter().map(|credit| (credit.worker.is_some(), credit.units, credit.repeats));
-    assert_eq!(Vec::from_iter(shares), [(true, 1, 0), (false, 1, 0)]);
-    assert_eq!(Merged::new(&[known]).unwrap().credits().contributions.len(), 1);
-}
-
-#[test]
-fn a_clock_that_stands_still_adds_no_record() {
-    let mut journal = Journal::default();
-    [5, 5, 4].into_iter().for_each(|seconds| journal.set_elapsed(Duration::from_secs(seconds)));
-    assert_eq!(journal.records().len(), 1);
+fn a_thousand_shards_of_29_merge_past_64_bits() {
+    for method in MethodKind::ALL.iter().copied().filter(|method| method.can(Ability::OddSizes)) {
+        let whole = Plan { method, ..whole(29) };
+        let (units, folder) = (Units::of_board(&whole), tempfile::tempdir().unwrap());
+        // Made-up subtotals, with the same value in every search unit.
+        let subtotal = |unit| if units.is_symmetric(unit) { 0 } else { 1 << 60 };
+        let shard = |index| {
+            let (plan, author) = (Plan { shard: format!("{index}/1000").parse().ok(), ..whole.clone() }, Id::fresh());
+            let facts = units.wanted(&plan).map(|unit| Fact::Result(result(unit, subtotal(unit), author))).collect();
+            parse(&crate::store::format_2::encode(&Header { plan, unit_count: units.count }, &facts)).unwrap()
+        };
+        let files: Vec<_> = (1..=1000).map(shard).collect();
+        let merged = Merged::new_unchecked(&files).unwrap();
+        assert_eq!(merged.summary.total, Some((0..units.count).map(subtotal).sum()));
+        assert!(merged.summary.check_published().is_err());
+        merged.write(folder.path().join("whole")).unwrap();
+        assert!(folder.path().join("whole").metadata().unwrap().len() < 64 * u64::from(units.count));
+        assert_eq!(Merged::new(&files[1..]).unwrap().shards_to_run, ["1/1000".parse().unwrap()]);
+    }
 }

@@ -1,39 +1,79 @@
-//! Checkpoints with made-up results. `tasks::checkpoint_tests` has those of real runs.
+//! Checkpoints with made-up results. `tasks::tests` has those of real runs.
 
+mod format_1;
+mod format_2;
 mod merge;
-mod reading;
+mod output;
+mod standing;
 mod writer;
 
 use std::path::Path;
+use std::time::Duration;
 
+use super::fact::{Clock, Doubt, Fact, UnitResult};
 use super::*;
 use crate::board::Size;
+use crate::error::Result;
 use crate::methods::MethodKind;
-use crate::plan::{Plan, Units};
+use crate::plan::{Plan, Units, Worker};
 
-/// A new run of one and the same worker.
-fn author() -> Author {
-    let worker = r#"{"host":"h","device":"d","index":null,"backend":"cpu","driver":"native","version":"1"}"#;
-    Author::of_a_run([serde_json::from_str(worker).unwrap()]).remove(0)
+pub fn worker(host: &str) -> Worker {
+    let [device, backend, driver, version] = ["d", "cpu", "native", "1"].map(String::from);
+    Worker { host: host.into(), device, index: None, backend, driver, version }
+}
+
+pub fn header(plan: &Plan) -> Header {
+    Header { plan: plan.clone(), unit_count: Units::of_board(plan).count }
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Checkpoint> {
+    Checkpoint::read_from(bytes, Path::new("run"))
+}
+
+pub fn encode(plan: &Plan, facts: &Facts) -> Vec<u8> {
+    super::format_2::encode(&header(plan), facts)
+}
+
+/// The length of a file's header, in format 2.
+pub fn header_bytes(file: &[u8]) -> usize {
+    str::from_utf8(file).unwrap().find("end of header ").unwrap() + "end of header 01234567\n".len()
 }
 
 fn whole(n: u32) -> Plan {
-    Plan { size: Size::new(n).unwrap(), method: MethodKind::ColorSplit, shard: None, chunks: None, puzzle: None }
+    let (size, method) = (Size::new(n).unwrap(), MethodKind::ColorSplit);
+    Plan { size, method, shard: None, chunks: None, units: None, puzzle: None }
 }
 
-/// A writer that has saved a subtotal of `10 * unit` for each of `units`.
-fn writer_with(path: &Path, plan: &Plan, units: &[u32]) -> Writer {
-    let (mut writer, author) = (Writer::resume_or_create(path, plan, Units::of_board(plan).count).unwrap(), author());
-    units.iter().for_each(|&unit| writer.journal().add(unit, 10 * u128::from(unit), &author));
-    writer.save(true).unwrap();
-    writer
+/// Enters a new run on `host`, with these units and subtotals.
+pub fn add_run(journal: &mut Journal, host: &str, results: &[(u32, u128)]) -> Id {
+    let author = Author::of_a_run([worker(host)], journal.facts().next_date()).remove(0);
+    let id = author.id;
+    journal.extend([Fact::Author(author)]);
+    results.iter().for_each(|&(unit, subtotal)| _ = journal.add_result(result(unit, subtotal, id)));
+    id
 }
 
-/// The same as a file that was read back, after `change` has had its journal.
-fn checkpoint_with(plan: &Plan, units: &[u32], change: impl FnOnce(&mut Journal)) -> Checkpoint {
-    let folder = tempfile::tempdir().unwrap();
-    let mut writer = writer_with(&folder.path().join("run"), plan, units);
-    change(writer.journal());
-    writer.save(true).unwrap();
-    Checkpoint::read(writer.checkpoint.path()).unwrap()
+fn result(unit: u32, subtotal: u128, author: Id) -> UnitResult {
+    UnitResult { unit, subtotal, author, is_repeat: false }
+}
+
+fn distrust(journal: &mut Journal, host: &str) {
+    let date = journal.facts().next_date();
+    journal.extend([Fact::Doubt(Doubt::Distrust { worker: Some(worker(host)), date })]);
+}
+
+fn clock(id: Id, seconds: u64) -> Fact {
+    Fact::Clock(Clock { id, milliseconds: 1000 * seconds, date: Some(Date::after_1970(Duration::ZERO)), ended: false })
+}
+
+/// What `history` leaves in an empty journal, written and read back.
+fn checkpoint(plan: &Plan, history: impl FnOnce(&mut Journal)) -> Checkpoint {
+    let mut journal = Journal::default();
+    history(&mut journal);
+    parse(&encode(plan, journal.facts())).unwrap()
+}
+
+/// The finished units. `None` while a dispute is open.
+fn finished(facts: &Facts) -> Option<Vec<u32>> {
+    Standing::of(facts).ledger().map(|ledger| ledger.entries.iter().map(|entry| entry.unit).collect())
 }

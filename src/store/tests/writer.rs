@@ -1,11 +1,18 @@
-//! A checkpoint that is taken away from under its writer.
+//! A checkpoint under its writer, and taken away from under it.
 
 use super::*;
 
-fn units_in(path: &Path) -> Vec<u32> {
+fn writer_with(path: &Path, plan: &Plan, results: &[(u32, u128)]) -> (Writer, Journal) {
+    let (mut writer, mut journal) = Writer::resume_or_create(path, &header(plan)).unwrap();
+    add_run(&mut journal, "a", results);
+    writer.save(&mut journal, true).unwrap();
+    (writer, journal)
+}
+
+fn units_in(path: &Path) -> Option<Vec<u32>> {
     let checkpoint = Checkpoint::read(path).unwrap();
     assert_eq!(checkpoint.damaged_records(), 0);
-    checkpoint.ledger().unwrap().entries().map(|entry| entry.unit).collect()
+    finished(&checkpoint.facts)
 }
 
 #[test]
@@ -23,77 +30,91 @@ fn all_that_is_known_is_written_again() {
     for mishap in mishaps {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("run");
-        let mut writer = writer_with(path, &whole(9), &[1, 2]);
+        let (mut writer, mut journal) = writer_with(path, &whole(9), &[(2, 8)]);
         let old = std::fs::read(path).unwrap();
-        writer.journal().add(3, 30, &author());
-        writer.withdraw(|entry, _| entry.unit == 2);
-        writer.save(false).unwrap();
+        distrust(&mut journal, "a");
+        let author = add_run(&mut journal, "b", &[(3, 8)]);
+        writer.save(&mut journal, false).unwrap();
         assert!(writer.notes.is_empty());
 
         mishap(path, &old);
-        writer.journal().add(4, 40, &author());
-        writer.save(false).unwrap();
+        journal.add_result(result(4, 8, author));
+        writer.save(&mut journal, false).unwrap();
         assert!(matches!(&writer.notes[..], [Note::Rewritten(_)]), "{:?}", writer.notes);
-        assert_eq!((units_in(path), Checkpoint::read(path).unwrap().suspect_units()), (vec![1, 3, 4], 1));
+        assert_eq!((units_in(path).unwrap(), Checkpoint::read(path).unwrap().suspect_units()), (vec![3, 4], 1));
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn another_runs_file_is_never_written_over() {
-    let usurpers: [fn(&Path) -> Option<Writer>; 4] = [
+    let usurpers: [fn(&Path) -> Option<Writer>; 3] = [
         |path| std::fs::write(path, "my thesis").ok().and(None),
-        |path| {
-            writer_with(path, &whole(10), &[7]);
-            None
-        },
-        |path| Some(writer_with(path, &whole(9), &[7])),
-        // Of the same plan and idle, but it disagrees with us.
-        |path| {
-            let mut writer = writer_with(path, &whole(9), &[]);
-            writer.journal().add(1, 11, &author());
-            writer.save(true).ok().and(None)
-        },
+        |path| Some(writer_with(path, &whole(10), &[(7, 8)])).and(None),
+        |path| Some(writer_with(path, &whole(9), &[(7, 8)]).0),
     ];
     for usurper in usurpers {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("run");
         std::fs::write(folder.path().join("run.rescued-1"), "taken").unwrap();
-        let mut writer = writer_with(path, &whole(9), &[1, 2]);
+        let (mut writer, mut journal) = writer_with(path, &whole(9), &[(1, 8), (2, 8)]);
         std::fs::remove_file(path).unwrap();
         let (_still_running, theirs) = (usurper(path), std::fs::read(path).unwrap());
-        writer.save(true).unwrap();
+        writer.save(&mut journal, true).unwrap();
         let [Note::Moved(_, beside)] = &writer.notes[..] else { panic!("{:?}", writer.notes) };
         assert!(beside.ends_with("run.rescued-2"));
-        assert_eq!((units_in(beside), std::fs::read(path).unwrap()), (vec![1, 2], theirs));
+        assert_eq!((units_in(beside).unwrap(), std::fs::read(path).unwrap()), (vec![1, 2], theirs));
     }
 }
 
 #[test]
-fn an_author_with_no_run_may_give_a_withdrawn_result_again() {
-    let nameless = serde_json::from_value::<Author>(serde_json::json!(author().worker)).unwrap();
-    let mut journal = Journal::default();
-    [1, 2].into_iter().for_each(|unit| journal.add(unit, 10, &nameless));
-    journal.withdraw(|_, _| true);
-    journal.add(1, 10, &nameless);
-    let mut merged = Journal::default();
-    merged.absorb(&[&journal]);
-    assert_eq!((merged.entries().count(), Vec::from_iter(merged.suspect_units())), (1, vec![2]));
-
-    // The same worker without the name of its run may be a copy that the first release merged.
-    let named = author();
-    assert!(!named.worked_apart_from(&nameless) && named.worked_apart_from(&author()));
+#[cfg(unix)]
+fn a_file_that_takes_its_place_and_disagrees_opens_a_dispute() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("run");
+    let (mut writer, mut journal) = writer_with(path, &whole(9), &[(1, 8)]);
+    std::fs::remove_file(path).unwrap();
+    writer_with(path, &whole(9), &[(1, 16)]);
+    writer.save(&mut journal, true).unwrap();
+    assert_eq!((units_in(path), finished(journal.facts())), (None, None));
 }
 
 #[test]
 fn a_file_resumes_only_its_own_plan_and_has_one_writer() {
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("run");
-    let writer = writer_with(path, &whole(9), &[1]);
-    let refusal = |plan: &Plan, units| Writer::open(path, plan, units).err().unwrap().to_string();
-    let units = writer.checkpoint.header.unit_count;
-    assert!(refusal(&whole(9), units).contains("another run"));
+    // Its first save has put a new file in the place of the one that it locked.
+    let writer = writer_with(path, &whole(9), &[(1, 8)]);
+    let refusal = |header: &Header| Writer::open(path, header).err().unwrap().to_string();
+    assert!(refusal(&header(&whole(9))).contains("another run"));
     drop(writer);
-    assert!(refusal(&whole(8), units).contains("it holds N = 9") && refusal(&whole(9), units + 1).contains("units"));
-    assert!(Writer::resume_or_create(&folder.path().join("no/folder"), &whole(9), units).is_err());
+    assert!(refusal(&header(&whole(8))).contains("it holds N = 9"));
+    assert!(refusal(&Header { plan: whole(9), unit_count: 1 }).contains("units"));
+    assert!(Writer::resume_or_create(&folder.path().join("no/folder"), &header(&whole(9))).is_err());
+}
+
+#[test]
+#[cfg(unix)]
+fn writing_anew_keeps_a_link_and_the_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let (path, link) = (&folder.path().join("run"), &folder.path().join("link"));
+    writer_with(path, &whole(9), &[(1, 8)]);
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o640)).unwrap();
+    std::os::unix::fs::symlink(path, link).unwrap();
+    writer_with(link, &whole(9), &[(2, 8)]);
+    assert_eq!((units_in(path).unwrap(), path.metadata().unwrap().permissions().mode() & 0o777), (vec![1, 2], 0o640));
+}
+
+#[test]
+fn a_long_runs_clocks_do_not_pile_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("run");
+    let ((mut writer, mut journal), id) = (writer_with(path, &whole(9), &[(1, 8)]), Id::fresh());
+    for seconds in 1..=1000 {
+        journal.extend([clock(id, seconds)]);
+        writer.save(&mut journal, false).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap().lines().count() < 150);
+    assert_eq!(Checkpoint::read(path).unwrap().facts.elapsed().as_secs(), 1000);
 }

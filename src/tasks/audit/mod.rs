@@ -1,63 +1,78 @@
-//! Computes some of a checkpoint's units again, on another device if it can, and compares.
+//! Computes some units of checkpoints again, on another device if it can, and compares.
 
-mod recount;
+mod choice;
+mod files;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use fastrand::Rng;
-
-pub use self::recount::Arbiter;
-use self::recount::{Recount, settle};
-use super::scheduler::Scheduler;
-use super::{Cancel, Event, Target};
+use self::choice::{Choice, is_own_work};
+use self::files::AuditedFiles;
+use super::books::Books;
+use super::progress::{Cancel, Event, Meter};
+use super::run::Role;
+use super::scheduler::{Scheduler, Staffing};
+use super::settle::{Arbiter, PATIENCE, settle};
+use super::target::Target;
 use crate::error::{Error, Result};
 use crate::methods::{Engines, with_method};
-use crate::plan::{Entry, Units};
+use crate::plan::{Units, Worker};
 use crate::seam::settings::Settings;
-use crate::store::{AuditScore, Author, Checkpoint, Note, Worker, Writer};
+use crate::store::fact::{Draw, Fact, UnitResult};
+use crate::store::{Checkpoint, Id, Journal, Note, common_header};
 
-/// How long the reference solver may take to settle an audit's disputes.
-const PATIENCE: Duration = Duration::from_secs(10);
-
-/// Describes an audit of a checkpoint, and runs it.
+/// Describes an audit of checkpoints, and runs it.
 #[derive(Clone)]
 #[must_use]
 pub struct Auditor<'c> {
-    checkpoint: &'c Checkpoint,
-    sample: usize,
-    seed: u64,
-    /// Exactly these, in place of a sample.
-    units: Vec<u32>,
+    files: &'c [Checkpoint],
+    choice: Choice,
+    arbiters: Vec<Target>,
+    pub(super) patience: Duration,
     cancel: Cancel,
 }
 
 /// What an audit found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Audit {
-    /// How many units were computed again.
+    /// What picked the units. `None` if they were named.
+    pub seed: Option<String>,
+    /// The units that were computed again, in order. They include those from before a stop.
+    pub units: Vec<u32>,
+    /// How many they are.
     pub checked: usize,
-    /// Those that came out differently, in order.
+    /// How many of them came out differently.
+    pub disputed: usize,
+    /// The disputes that got a third computation, also those that were open before the audit. Once that has shown a
+    /// worker to be wrong, its other disputes need none, and get one only if it is quick.
     pub disputes: Vec<Dispute>,
     /// The workers that a third computation showed to be wrong. The auditor can be among them.
     pub distrusted: Vec<Worker>,
     /// How many results were withdrawn: all of those workers' devices, whether they were sampled or not.
     pub withdrawn: usize,
-    /// Whether the file could be written, and now holds the audit and its withdrawals.
+    /// Whether the files could be written, and now hold all that it found.
     pub is_recorded: bool,
 }
 
-/// A unit on which a checkpoint and its auditor disagree.
+impl Audit {
+    /// Whether it met no dispute at all.
+    pub fn is_ok(&self) -> bool {
+        self.disputed == 0 && self.disputes.is_empty()
+    }
+}
+
+/// A unit for which two results differed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Dispute {
     /// Its number.
     pub unit: u32,
-    /// The checkpoint's subtotal.
+    /// The earlier subtotal.
     pub stored: u128,
     /// Who computed that. `None` if the record of it is damaged.
     pub worker: Option<Worker>,
-    /// The auditor's subtotal.
+    /// The later subtotal, which is usually the auditor's.
     pub found: u128,
     /// The subtotal of the third computation. Whoever differs from it is wrong.
     pub settled: u128,
@@ -66,19 +81,50 @@ pub struct Dispute {
 }
 
 impl<'c> Auditor<'c> {
-    /// An audit of 16 random units.
+    /// An audit of 16 random units, with a fresh seed. It goes on with such an audit if one was stopped.
     pub fn new(checkpoint: &'c Checkpoint) -> Self {
-        Self { checkpoint, sample: 16, seed: 0, units: Vec::new(), cancel: Cancel::new() }
+        Self::of_files(std::slice::from_ref(checkpoint))
     }
 
-    /// Audits this many units, which `seed` picks. Those that other devices computed come first.
+    /// The same for several files of one board and method, taken together.
+    pub fn of_files(files: &'c [Checkpoint]) -> Self {
+        let choice = Choice { sample: 16, seed: None, units: BTreeSet::new(), worker: None };
+        Self { files, choice, arbiters: Vec::new(), patience: PATIENCE, cancel: Cancel::new() }
+    }
+
+    /// Audits this many units. Those that are not yet confirmed come first, and then those that other devices computed.
+    pub fn sample_size(mut self, sample: usize) -> Self {
+        self.choice.sample = sample;
+        self
+    }
+
+    /// Picks the units by any text. A number takes no notice of which units are confirmed, so it draws the same ones
+    /// each time.
+    pub fn seed(mut self, seed: impl Into<String>) -> Self {
+        self.choice.seed = Some(seed.into());
+        self
+    }
+
+    /// [`Auditor::sample_size`], and a number for [`Auditor::seed`].
     pub fn sample(self, sample: usize, seed: u64) -> Self {
-        Self { sample, seed, ..self }
+        self.sample_size(sample).seed(seed.to_string())
     }
 
     /// Audits exactly these units, if there are any, in place of a sample.
-    pub fn units(self, units: impl IntoIterator<Item = u32>) -> Self {
-        Self { units: units.into_iter().collect(), ..self }
+    pub fn units(mut self, units: impl IntoIterator<Item = u32>) -> Self {
+        self.choice.units = units.into_iter().collect();
+        self
+    }
+
+    /// Audits only units that were first computed by a worker [of this name](Worker::is_named).
+    pub fn worker(mut self, name: impl Into<String>) -> Self {
+        self.choice.worker = Some(name.into());
+        self
+    }
+
+    /// More devices that may settle a dispute, beside the reference solver, the CPU and the auditor.
+    pub fn arbiters(self, arbiters: impl IntoIterator<Item = Target>) -> Self {
+        Self { arbiters: arbiters.into_iter().collect(), ..self }
     }
 
     /// Lets `cancel` stop the audit.
@@ -86,140 +132,125 @@ impl<'c> Auditor<'c> {
         Self { cancel: cancel.clone(), ..self }
     }
 
-    /// The first of `candidates` that computed the fewest of the results, and so proves the most.
+    /// The first of `candidates` that computed the fewest of the units to be audited, and so proves the most.
     pub fn most_independent<'t>(&self, candidates: &'t [Target]) -> Option<&'t Target> {
-        let units = Units::of_board(self.checkpoint.plan());
+        let units = &Units::of_board(self.files.first()?.plan());
         candidates.iter().min_by_key(|target| {
-            let worker = target.worker();
-            self.checkpoint.journal.entries().filter(|entry| self.is_own_work(entry, &worker, &units)).count()
+            let auditor = &target.worker();
+            let own_units = |file: &Checkpoint| {
+                let firsts =
+                    file.standing().results.chunk_by(|one, other| one.unit == other.unit).map(|results| results[0]);
+                let workers =
+                    firsts.filter_map(|result| Some((result.unit, &file.facts.authors.get(&result.author)?.worker)));
+                let is_audited = |worker: &Worker| self.choice.worker.as_ref().is_none_or(|name| worker.is_named(name));
+                workers
+                    .filter(|&(unit, worker)| is_own_work(unit, worker, auditor, units) && is_audited(worker))
+                    .count()
+            };
+            self.files.iter().map(own_units).sum::<usize>()
         })
     }
 
-    /// Computes the units on `target`, settles each disagreement by a third computation, and withdraws all
-    /// results of whoever was wrong. The audit is recorded in the file, passed or failed, if it can be written.
+    /// Settles the disputes that are open, computes the units on `target`, and settles those that come of it. It saves
+    /// in the files as it goes, as far as they can be written. A dispute that no device here can settle is an error.
     pub fn run(&self, target: &Target, settings: &Settings, mut observe: impl FnMut(Event)) -> Result<Audit> {
-        let (plan, cancel) = (self.checkpoint.plan(), &self.cancel);
+        let (plan, cancel) = (&common_header(self.files)?.plan, &self.cancel);
         let (settings, targets) = (&settings.fitted(plan.size, 1)?, std::slice::from_ref(target));
-        let units = &*self.checkpoint.units()?;
-        with_method!(plan.method, M => self.run_with(&Scheduler { method: &plan.build::<M>(), plan, units, targets, settings, cancel }, &mut observe))
+        let journal = Journal::new(self.files.iter().flat_map(|file| file.facts.iter()).collect());
+        let (units, shelf) = (&*Units::of_board(plan), &mut AuditedFiles::new(self.files, &journal));
+        let (books, mut audit) = (&mut Books { journal, shelf, observe: &mut observe }, Audit::default());
+        let worked = with_method!(plan.method, M => {
+            let scheduler = &Scheduler { method: &plan.build::<M>(), plan, units, targets, settings, cancel };
+            pollster::block_on(self.work(scheduler, books, &mut audit))
+        });
+        match books.save(true) {
+            Ok(()) => audit.is_recorded = true,
+            Err(cause) => books.note(Note::NotRecorded(cause)),
+        }
+        worked.map(|()| audit)
     }
 
-    fn run_with<M: Engines>(&self, scheduler: &Scheduler<M>, observe: &mut dyn FnMut(Event)) -> Result<Audit> {
-        let (ledger, journal, units) = (self.checkpoint.ledger()?, &self.checkpoint.journal, scheduler.units);
-        // The host does the symmetric searches.
-        let mut authors = Author::of_a_run([&scheduler.targets[0], &Target::Cpu].map(Target::worker));
-        let author_of = |unit| usize::from(units.is_symmetric(unit));
-        let todo = self.choose(ledger.entries().copied().collect(), units, &authors[0].worker, observe)?;
-        let mut recount = Recount::new(observe);
-        let (worked, failed_a_probe, found) =
-            (recount.run(scheduler, &todo), recount.failed_a_probe, recount.subtotals);
-        if failed_a_probe {
-            let withdrawn = self
-                .checkpoint
-                .distrust(|worker| worker.is_same_device(&authors[0].worker), |note| observe(Event::Note(note)));
-            let path = self.checkpoint.path().to_owned();
-            observe(Event::Note(withdrawn.map_or_else(Note::NotWithdrawn, |count| Note::Withdrawn(path, count))));
-        }
-        worked?;
-
-        let stored = |unit| ledger.get(unit).expect("only stored units are chosen");
-        let (agreed, disputed): (Vec<u32>, Vec<u32>) =
-            todo.iter().partition(|&&unit| stored(unit).subtotal == found[&unit]);
-        let mut audit = Audit {
-            checked: todo.len(),
-            disputes: Vec::new(),
-            distrusted: Vec::new(),
-            withdrawn: 0,
-            is_recorded: false,
+    async fn work<M: Engines>(
+        &self,
+        scheduler: &Scheduler<'_, M>,
+        books: &mut Books<'_>,
+        audit: &mut Audit,
+    ) -> Result<()> {
+        self.settle(scheduler, books, audit).await?;
+        let (standing, auditor) = (books.journal.standing(), scheduler.targets[0].worker());
+        let ledger = standing.ledger().expect("every dispute is settled");
+        let draw = match self.choice.draw(&books.journal, ledger, scheduler.units, &auditor) {
+            // The rulings have withdrawn what was to be audited.
+            Err(Error::Input(_)) if !audit.is_ok() => return Ok(()),
+            drawn => drawn?,
         };
-        authors[0].audit = Some(AuditScore { checked: todo.len(), disputed: disputed.len() });
-        if !disputed.is_empty() {
-            // Settling can take hours, and stopping it must not erase the failure. An error here comes again below.
-            let _ = self.record(&audit, &authors[0], std::iter::empty(), observe);
-            observe(Event::Note(Note::Disputed(disputed.clone())));
-        }
-        let settlements = settle(scheduler, &disputed, PATIENCE, observe)?;
-        let mut wrong = Vec::new();
-        for (&unit, &(settled, arbiter)) in &settlements {
-            let (entry, found) = (stored(unit), found[&unit]);
-            wrong.extend((found != settled).then_some(&authors[author_of(unit)].worker));
-            let worker = journal.worker(entry).cloned();
-            audit.disputes.push(Dispute { unit, stored: entry.subtotal, worker, found, settled, arbiter });
-        }
-        let is_refuted =
-            |entry: &Entry| settlements.get(&entry.unit).is_some_and(|&(settled, _)| settled != entry.subtotal);
-        for worker in journal.entries().filter(is_refuted).filter_map(|entry| journal.worker(&entry)).chain(wrong) {
-            if !audit.distrusted.contains(worker) {
-                audit.distrusted.push(worker.clone());
-            }
-        }
-
-        let results = agreed.iter().map(|&unit| (unit, found[&unit], &authors[author_of(unit)]));
-        match (self.record(&audit, &authors[0], results, observe), disputed.is_empty()) {
-            (Ok(_), true) => audit.is_recorded = true,
-            (Ok(count), false) => {
-                (audit.withdrawn, audit.is_recorded) = (count, true);
-                observe(Event::Note(Note::Withdrawn(self.checkpoint.path().to_owned(), count)));
-            }
-            (Err(cause), true) => observe(Event::Note(Note::NotRecorded(cause))),
-            (Err(cause), false) => observe(Event::Note(Note::NotWithdrawn(cause))),
-        }
-        Ok(audit)
-    }
-
-    /// Writes the audit, its withdrawals and the `results` that agreed. Returns how many were withdrawn.
-    fn record<'a>(
-        &self,
-        audit: &Audit,
-        auditor: &Author,
-        results: impl Iterator<Item = (u32, u128, &'a Author)>,
-        observe: &mut dyn FnMut(Event),
-    ) -> Result<usize> {
-        let is_distrusted = |worker: &Worker| audit.distrusted.iter().any(|wrong| wrong.is_same_device(worker));
-        let mut writer = Writer::reopen(self.checkpoint)?;
-        // A result whose worker's record was damaged may be a distrusted one's.
-        let withdrawn = writer.withdraw(|_, worker| worker.map_or(!audit.disputes.is_empty(), is_distrusted));
-        writer.journal().enroll(Some(auditor));
-        for (unit, subtotal, author) in results.filter(|(_, _, author)| !is_distrusted(&author.worker)) {
-            writer.journal().add(unit, subtotal, author);
-        }
-        writer.close(|note| observe(Event::Note(note))).map(|()| withdrawn)
-    }
-
-    /// Whether asking `auditor` again proves little.
-    fn is_own_work(&self, entry: &Entry, auditor: &Worker, units: &Units) -> bool {
-        !units.is_symmetric(entry.unit)
-            && self.checkpoint.journal.worker(entry).is_some_and(|w| w.is_same_device(auditor))
-    }
-
-    fn choose(
-        &self,
-        mut entries: Vec<Entry>,
-        units: &Units,
-        auditor: &Worker,
-        observe: &mut dyn FnMut(Event),
-    ) -> Result<Vec<u32>> {
-        let path = self.checkpoint.path().display();
-        if entries.is_empty() {
-            return Err(Error::Input(format!("{path}: it holds no finished unit to audit")));
-        }
-        if self.units.is_empty() {
-            Rng::with_seed(self.seed).shuffle(&mut entries);
-            // The symmetric searches always run on the host, and are a sliver of the work: they go last.
-            entries.sort_by_key(|entry| (units.is_symmetric(entry.unit), self.is_own_work(entry, auditor, units)));
-            entries.truncate(self.sample);
-            let own = entries.iter().filter(|entry| self.is_own_work(entry, auditor, units)).count();
+        let todo: Vec<u32> = books.journal.facts().units_left(&draw).collect();
+        let (units, done) = (draw.units.len(), draw.units.len() - todo.len());
+        if let Some(seed) = draw.seed.clone() {
+            books.note(Note::Drawn { seed, units, done });
+            let first_workers = todo.iter().filter_map(|&unit| Some((unit, ledger.get(unit)?.worker.as_ref()?)));
+            let own =
+                first_workers.filter(|&(unit, worker)| is_own_work(unit, worker, &auditor, scheduler.units)).count();
             if own > 0 {
-                observe(Event::Note(Note::SelfAudit(Box::new(auditor.clone()), own)));
-            }
-        } else {
-            entries.retain(|entry| self.units.contains(&entry.unit));
-            if let Some(unit) = self.units.iter().find(|&&unit| entries.iter().all(|entry| entry.unit != unit)) {
-                return Err(Error::Input(format!("{path}: it holds no result for unit {unit}")));
+                books.note(Note::SelfAudit(Box::new(auditor), own));
             }
         }
-        let mut todo: Vec<u32> = entries.iter().map(|entry| entry.unit).collect();
-        todo.sort_unstable();
-        Ok(todo)
+
+        let meter = &mut Meter::new(scheduler.units, draw.units.iter().copied(), &todo, Duration::ZERO);
+        let needs_the_host = todo.iter().any(|&unit| scheduler.units.is_symmetric(unit));
+        let mut recount = Recount { draw, needs_the_host };
+        let worked =
+            scheduler.run(Staffing::ThreadForEachDevice, &todo, BTreeSet::new(), meter, books, &mut recount).await;
+        let Draw { seed, units, disputed, .. } = recount.draw;
+        (audit.seed, audit.checked, audit.disputed) = (seed, units.len(), disputed.len());
+        audit.units = units.into_iter().collect();
+        worked?;
+        self.settle(scheduler, books, audit).await
+    }
+
+    async fn settle<M: Engines>(
+        &self,
+        scheduler: &Scheduler<'_, M>,
+        books: &mut Books<'_>,
+        audit: &mut Audit,
+    ) -> Result<()> {
+        let (before, at_hand) = (books.journal.standing(), [scheduler.targets, &self.arbiters].concat());
+        let rulings = settle(scheduler, Staffing::ThreadForEachDevice, &at_hand, self.patience, books).await?;
+        let (facts, trust) = (books.journal.facts(), books.journal.trust());
+        for (unit, (settled, arbiter)) in rulings {
+            let (first, later) = before.results_for(unit).split_first().expect("a dispute has results");
+            let found = later.iter().find(|other| other.subtotal != first.subtotal).expect("they differ").subtotal;
+            let worker = facts.authors.get(&first.author).map(|author| author.worker.clone());
+            audit.disputes.push(Dispute { unit, stored: first.subtotal, worker, found, settled, arbiter });
+        }
+        let found = trust.findings.iter().filter(|finding| !before.trust.findings.contains(finding));
+        audit.distrusted.extend(BTreeSet::from_iter(found.filter_map(|finding| finding.worker.clone())));
+        let stored = self.files.iter().flat_map(|file| &file.facts.results);
+        audit.withdrawn +=
+            BTreeSet::from_iter(stored.filter(|result| before.trust.counts(result) && !trust.counts(result))).len();
+        Ok(())
+    }
+}
+
+struct Recount {
+    draw: Draw,
+    needs_the_host: bool,
+}
+
+impl Role for Recount {
+    fn begin(&mut self, books: &mut Books, authors: &[Id]) {
+        if self.draw.auditors.is_empty() {
+            self.draw.id = authors[0];
+        }
+        self.draw.auditors.extend(if self.needs_the_host { authors } else { &authors[..1] });
+        books.journal.extend([Fact::Audit(self.draw.clone())]);
+    }
+
+    fn enter(&mut self, books: &mut Books, result: UnitResult) -> Result<()> {
+        if books.journal.add_result(result) {
+            self.draw.disputed.insert(result.unit);
+            books.journal.extend([Fact::Audit(self.draw.part([result.unit].into()))]);
+        }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 mod drift;
 mod full_rate;
 mod interval;
+mod longest_unit;
 mod paths;
 mod rounds;
 
@@ -12,11 +13,11 @@ use fastrand::Rng;
 
 pub use self::interval::Interval;
 use self::rounds::Rounds;
-use super::Target;
-use crate::board::Size;
+use super::{Counter, Target};
+use crate::board::Puzzle;
 use crate::error::Result;
 use crate::methods::{MethodKind, with_method};
-use crate::seam::Method;
+use crate::plan::Plan;
 use crate::seam::settings::Settings;
 
 /// Paths for each second that an estimate may take, which comes to about a tenth of it. A fixed number
@@ -24,7 +25,7 @@ use crate::seam::settings::Settings;
 const PATHS_PER_SECOND: f64 = 30_000.0;
 const LEAST_PATHS: u64 = 5_000;
 
-/// A forecast for a whole board.
+/// A forecast for a whole board, or a puzzle.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -34,6 +35,13 @@ pub struct Estimate {
     pub total: Interval,
     /// How many independent samples were timed.
     pub rounds: usize,
+    /// The wall time of the longest unit, by the method's model of costs. A run that is killed loses its open units.
+    pub longest_unit_seconds: f64,
+    /// The [memory](Settings::memory) that this unit would take if it had no limit, in bytes. On a GPU it may be only
+    /// the least. It is 0 for a method that holds no tables.
+    pub memory: u64,
+    /// With less than this, a count is refused.
+    pub least_memory: u64,
 }
 
 /// Describes a forecast of a count, and makes it.
@@ -42,6 +50,7 @@ pub struct Estimate {
 pub struct Estimator {
     n: u32,
     method: MethodKind,
+    puzzle: Option<Puzzle>,
     duration: Duration,
     seed: u64,
 }
@@ -49,7 +58,12 @@ pub struct Estimator {
 impl Estimator {
     /// A forecast for the N x N board, from ten seconds of samples.
     pub fn new(n: u32, method: MethodKind) -> Self {
-        Self { n, method, duration: Duration::from_secs(10), seed: 0 }
+        Self { n, method, puzzle: None, duration: Duration::from_secs(10), seed: 0 }
+    }
+
+    /// Forecasts the count of a puzzle of that size. It needs carry chain.
+    pub fn puzzle(self, puzzle: Puzzle) -> Self {
+        Self { puzzle: Some(puzzle), ..self }
     }
 
     /// Sets how long to sample. Three samples are the least, so a very large board can take longer.
@@ -69,32 +83,43 @@ impl Estimator {
 
     /// The same for a caller that must not block on a GPU.
     pub async fn run_async(&self, target: &Target, settings: &Settings) -> Result<Estimate> {
-        let (size, rng) = (Size::new(self.n)?, &mut Rng::with_seed(self.seed));
-        let (seconds, rounds) = self.time(target, settings, self.duration.mul_f64(0.9), &mut rng.fork()).await?;
-        let paths = (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64;
-        Ok(Estimate { seconds, total: paths::estimate_total(size, paths.max(LEAST_PATHS), rng), rounds })
+        let (plan, rng) = (&self.plan()?, &mut Rng::with_seed(self.seed));
+        let settings = &settings.fitted(plan.size, 1)?;
+        let (rounds, longest) = with_method!(plan.method, M => {
+            let method = &plan.build::<M>();
+            let rounds = rounds::time(method, target, settings, self.duration.mul_f64(0.9), &mut rng.fork()).await?;
+            (rounds, longest_unit::examine(method, target, settings).await?)
+        });
+        let (seconds, paths) = (interval(&rounds), (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64);
+        Ok(Estimate {
+            seconds,
+            total: paths::estimate_total(&self.board()?, paths.max(LEAST_PATHS), rng),
+            rounds: rounds.seconds.len(),
+            longest_unit_seconds: seconds.mean * longest.share,
+            memory: longest.memory,
+            least_memory: longest.least_memory,
+        })
     }
 
     /// Only the wall time of a count, which then gets all of the duration.
     pub async fn seconds_async(&self, target: &Target, settings: &Settings) -> Result<Interval> {
-        Ok(self.time(target, settings, self.duration, &mut Rng::with_seed(self.seed)).await?.0)
+        let (plan, rng) = (&self.plan()?, &mut Rng::with_seed(self.seed));
+        let settings = &settings.fitted(plan.size, 1)?;
+        with_method!(plan.method, M => rounds::time(&plan.build::<M>(), target, settings, self.duration, rng).await)
+            .map(|rounds| interval(&rounds))
     }
 
-    /// The seconds, and how many rounds they come from.
-    async fn time(
-        &self,
-        target: &Target,
-        settings: &Settings,
-        duration: Duration,
-        rng: &mut Rng,
-    ) -> Result<(Interval, usize)> {
-        let size = Size::new(self.n)?;
-        self.method.require(self.n, &[])?;
-        let settings = &settings.fitted(size, 1)?;
-        let Rounds { seconds, model_error } =
-            with_method!(self.method, M => rounds::time(&M::new(size), target, settings, duration, rng).await)?;
-        Ok((Interval::of(&seconds, drift::allowance(&seconds).hypot(model_error)), seconds.len()))
+    fn board(&self) -> Result<Puzzle> {
+        self.puzzle.clone().map_or_else(|| Puzzle::new(self.n), Ok)
     }
+
+    fn plan(&self) -> Result<Plan> {
+        Counter::new(self.n).method(self.method).puzzle(self.board()?).plan()
+    }
+}
+
+fn interval(Rounds { seconds, model_error }: &Rounds) -> Interval {
+    Interval::of(seconds, drift::allowance(seconds).hypot(*model_error))
 }
 
 #[cfg(test)]

@@ -1,11 +1,13 @@
 //! Runs the binary in a scratch folder, and reads what it printed.
 
+mod forgery;
 #[cfg(unix)]
 mod processes;
 
 use std::path::PathBuf;
 use std::process::Command;
 
+pub use forgery::*;
 #[cfg(unix)]
 pub use processes::*;
 use serde_json::Value;
@@ -106,19 +108,4 @@ pub fn assert_published(object: &Value) {
     let found = ["total", "subtotal", "unique", "published"].map(|key| object[key].as_str());
     assert_eq!(found, [total, total, unique, "match"].map(Some), "{object}");
     assert_eq!(object["complete"], true);
-}
-
-/// Changes some results of a checkpoint and mends their checksums, as docs/checkpoint-format.md describes
-/// them. `is_chosen` gets each result's place among the results, and its unit.
-pub fn falsified(mut file: Vec<u8>, mut is_chosen: impl FnMut(usize, u32) -> bool) -> Vec<u8> {
-    let header_end = 20 + u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
-    let (header, records) = file.split_at_mut(header_end);
-    for (index, record) in records.chunks_mut(32).filter(|record| record[0] == b'U').enumerate() {
-        if is_chosen(index, u32::from_le_bytes(record[4..8].try_into().unwrap())) {
-            record[8] ^= 8;
-            let checksum = crc32fast::hash(&[&header[..header_end - 4], &record[..28]].concat());
-            record[28..].copy_from_slice(&checksum.to_le_bytes());
-        }
-    }
-    file
 }

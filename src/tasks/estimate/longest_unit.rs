@@ -1,0 +1,33 @@
+//! What the planner of a campaign needs to know of a board's longest unit.
+
+use crate::error::{Error, Refusal, Result};
+use crate::methods::Engines;
+use crate::seam::settings::Settings;
+use crate::tasks::Target;
+
+/// More than any board could use.
+const AMPLE_MEMORY: u64 = 1 << 44;
+
+#[derive(Default)]
+pub struct LongestUnit {
+    /// Its wall time over that of the whole count.
+    pub share: f64,
+    pub memory: u64,
+    pub least_memory: u64,
+}
+
+/// It goes by the method's model of costs, and computes nothing.
+pub async fn examine<M: Engines>(method: &M, target: &Target, settings: &Settings) -> Result<LongestUnit> {
+    let costs: Vec<f64> = (0..method.unit_count()).map(|unit| method.cost(unit)).collect();
+    let Some((unit, cost)) = (0..).zip(&costs).max_by(|(_, one), (_, other)| one.total_cmp(other)) else {
+        return Ok(LongestUnit::default());
+    };
+    let with_memory = |memory| Settings { memory, ..settings.clone() };
+    let needs = target.engine(method, &with_memory(AMPLE_MEMORY)).await?.needs(&method.unit(unit));
+    let least_memory = match target.engine(method, &with_memory(0)).await {
+        Err(Error::Refused(Refusal::Memory { needed, .. })) => needed,
+        opened => opened.map(|_| 0)?,
+    };
+    let share = cost / costs.iter().sum::<f64>() * needs.one_thread_of.unwrap_or(1) as f64;
+    Ok(LongestUnit { share: share.min(1.0), memory: needs.memory.unwrap_or(0).max(least_memory), least_memory })
+}
