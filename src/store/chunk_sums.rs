@@ -67,7 +67,8 @@ impl ChunkSums {
         file.check_not_rounded().map(|()| file)
     }
 
-    /// Holds the finished chunks of `summary` against these sums, and enters the outcome in it.
+    /// Holds the finished chunks of `summary` against these sums, and enters the outcome in it. A sum that
+    /// differs is also an error.
     pub fn compare(&self, summary: &mut Summary) -> Result<()> {
         if summary.plan.n() != self.n {
             return Err(Error::Input(format!(
@@ -87,7 +88,7 @@ impl ChunkSums {
             }
         }
         summary.compare_chunks(self.sums.iter().map(|(&chunk, &(sum, _))| (chunk, sum)));
-        Ok(())
+        summary.check_published()
     }
 
     fn refuse(&self, line: usize, cause: &str) -> Error {
