@@ -113,9 +113,11 @@ impl Verifier {
         let mut verdict = Verdict::default();
         let variant_units = method.variant_units();
         let variants = |piece: &M::Piece| if target.adapter().is_some() { method.variants(piece) } else { Vec::new() };
-        let of_unit = |&unit: &u32| (unit, variants(&method.unit(unit)));
         // A single probe is not meant to reach them all.
-        let wanted: Vec<_> = variant_units.iter().filter(|_| self.probe.is_none()).map(of_unit).collect();
+        let has_variants = target.adapter().is_some() && self.probe.is_none();
+        let wanted = Vec::from_iter(
+            variant_units.iter().filter(|_| has_variants).map(|&unit| (unit, method.variants_like(unit))),
+        );
         let rng = &mut Rng::with_seed(!self.seed);
         let mut probes: Box<dyn Iterator<Item = M::Piece>> = if let Some(text) = &self.probe {
             Box::new([method.parse_piece(text.split_once('=').map_or(text, |(_, piece)| piece))?].into_iter())
@@ -168,11 +170,8 @@ fn reaching_more<P>(
     variants: impl Fn(&P) -> Vec<String>,
 ) -> Vec<P> {
     let mut probes = Vec::new();
-    for (unit, of_unit) in wanted {
-        for _ in 0..PATIENCE_WITH_A_VARIANT {
-            if of_unit.iter().all(|variant| reached.contains(variant)) {
-                break;
-            }
+    for (unit, of_unit) in wanted.iter().cycle().take(PATIENCE_WITH_A_VARIANT * wanted.len()) {
+        if of_unit.iter().any(|variant| !reached.contains(variant)) {
             let before = reached.len();
             let probe = draw(*unit).inspect(|probe| reached.extend(variants(probe)));
             probes.extend(probe.filter(|_| reached.len() > before));
