@@ -99,7 +99,7 @@ fn a_fault_in_only_the_deepest_variant_is_caught_by_verify_and_by_a_runs_probes(
         return;
     }
     let scratch = &Scratch::new();
-    for (method, deepest) in [("color-split", "tally-10"), ("necklace", "edge-10")] {
+    for (method, deepest) in [("color-split", "full-10"), ("necklace", "edge-10")] {
         // One probe for each set of variants.
         let verify = &format!("verify 28 --method {method} --device gpu --sample 5 --format json");
         // No variant is eleven rows deep, so this fault strikes nothing.
