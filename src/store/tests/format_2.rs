@@ -56,6 +56,20 @@ fn a_cut_at_any_byte_keeps_every_whole_line() {
 }
 
 #[test]
+fn no_cut_and_no_damaged_byte_ends_an_open_dispute() {
+    let journal = &mut Journal::default();
+    add_run(journal, "a", &[(1, 8), (2, 8)]);
+    add_run(journal, "b", &[(1, 16)]);
+    let bytes = encode(&whole(9), journal.facts());
+    assert_eq!(finished(&parse(&bytes).unwrap().facts), None);
+    for place in 0..bytes.len() {
+        for damaged in [bytes[..place].to_vec(), [&bytes[..place], b"#", &bytes[place + 1..]].concat()] {
+            assert_eq!(parse(&damaged).ok().and_then(|file| finished(&file.facts)), None, "{place}");
+        }
+    }
+}
+
+#[test]
 fn a_header_that_lacks_a_line_does_not_open() {
     let lines: Vec<&[u8]> = EVENTFUL[..header_bytes(&EVENTFUL)].split_inclusive(|&byte| byte == b'\n').collect();
     for place in 0..lines.len() {

@@ -75,15 +75,19 @@ impl World {
             9 => self.merge(file, other),
             10 | 11 => {
                 let mut bytes = std::fs::read(path).unwrap();
-                match (rng.usize(..bytes.len()), rng.u32(..3)) {
-                    (place, 0) => bytes.truncate(place),
-                    (place, 1) => bytes[place] ^= rng.u8(1..),
-                    (place, _) => bytes.insert(place, rng.u8(..)),
+                for _ in 0..rng.u32(1..30) {
+                    let mut damaged = bytes.clone();
+                    match (rng.usize(..bytes.len()), rng.u32(..20)) {
+                        (place, 0) => damaged.truncate(place),
+                        (place, 1..10) => damaged[place] ^= rng.u8(1..),
+                        (place, _) => damaged.insert(place, rng.u8(..)),
+                    }
+                    // A file that no longer opens gives no total, and its user goes back to the one before.
+                    if parse(&damaged).is_ok() {
+                        bytes = damaged;
+                    }
                 }
-                // A file that no longer opens gives no total, and its user goes back to the one before.
-                if parse(&bytes).is_ok() {
-                    std::fs::write(path, bytes).unwrap();
-                }
+                std::fs::write(path, bytes).unwrap();
             }
             _ => self.resume(file),
         }
