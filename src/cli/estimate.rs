@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let memory = match memory {
             0 => "next to none".into(),
             _ if memory == least_memory => format!("at least {}", bytes(memory)),
-            _ => format!("about {} for full speed, and at least {}", bytes(memory), bytes(least_memory)),
+            _ => format!("up to about {} for full speed, and at least {}", bytes(memory), bytes(least_memory)),
         };
         output::print_line(format_args!(
             "N = {n} by {method} on {name}, from {rounds} samples\nTime   {time}\nTotal  {total}\n\
