@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use super::text;
 use crate::board::{Size, published};
 use crate::error::{Error, Result};
+use crate::notation::is_broken_cell;
 use crate::plan::{Summary, check_chunk};
 
 /// Far more than the 4,096 lines of every board together.
 const MAX_BYTES: u64 = 16 << 20;
+/// Lines that speak of chunks above the header.
+const MOST_TITLES: usize = 1000;
 /// A spreadsheet keeps this many digits of a number, and writes zeros for the rest.
 const KEPT_DIGITS: u32 = 15;
 /// With this many zeros past those digits and nothing else there, a file was rounded, at odds of over 600 to 1.
@@ -46,10 +49,10 @@ impl ChunkSums {
         let bytes = text::read(path.as_ref(), MAX_BYTES)?
             .ok_or_else(|| bad("it is larger than 16 MiB, so it is no list of sums"))?;
         let (columns, rows) = table(&String::from_utf8_lossy(&bytes)).ok_or_else(|| bad("it holds no chunk sum"))?;
-        let mut other_board = None;
+        let (mut other_board, board_in_name) = (None, file.board_in_name());
         for (line, cells) in rows {
             let (board, chunk, sum) = parse(&cells, columns).map_err(|cause| file.refuse(line, &cause))?;
-            if let Some(board) = board.or_else(|| file.board_in_name()).filter(|&board| board != n) {
+            if let Some(board) = board.or(board_in_name).filter(|&board| board != n) {
                 other_board.get_or_insert((line, board));
                 continue;
             }
@@ -145,14 +148,15 @@ fn table(text: &str) -> Option<(Columns, Vec<Row>)> {
         line.contains(char::is_alphanumeric) && line.trim_start().strip_prefix('#').is_none_or(is_broken_cell)
     };
     let lines: Vec<(usize, &str)> = (1..).zip(text.split(['\n', '\r'])).filter(is_content).collect();
-    let header = lines.iter().enumerate().find_map(|(index, (_, line))| {
-        let titles = cells(&line.to_lowercase(), delimiter(line));
+    let mut candidates =
+        lines.iter().enumerate().filter(|(_, (_, line))| line.to_lowercase().contains("chunk")).take(MOST_TITLES);
+    let header = candidates.find_map(|(index, &(number, line))| {
+        let (_, titles) = rows(&[(number, &line.to_lowercase())], delimiter(line)).pop()?;
         let column = |name: &str| titles.iter().position(|title| title == name);
         Some((index, Columns { n: column("n"), chunk: column("chunk")?, sum: column("sum")?, ok: None }))
     });
     let delimiter = delimiter(lines.get(header.map_or(0, |(index, _)| index))?.1);
-    let body = &lines[header.map_or(0, |(index, _)| index + 1)..];
-    let rows: Vec<Row> = body.iter().map(|&(number, line)| (number, cells(line, delimiter))).collect();
+    let rows = rows(&lines[header.map_or(0, |(index, _)| index + 1)..], delimiter);
     let columns = match (header, &rows.first()?.1[..]) {
         (Some((_, columns)), _) => columns,
         (None, [_, _, _]) if delimiter.is_some() => Columns { n: Some(0), chunk: 1, sum: 2, ok: None },
@@ -166,18 +170,33 @@ fn delimiter(line: &str) -> Option<u8> {
     [b'\t', b';', b',', b'|'].into_iter().find(|byte| line.as_bytes().contains(byte))
 }
 
-fn cells(line: &str, delimiter: Option<u8>) -> Vec<String> {
-    let Some(delimiter) = delimiter else { return line.split_whitespace().map(Into::into).collect() };
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).from_reader(line.as_bytes());
-    let record = reader.records().flatten().next().unwrap_or_default();
+/// One reader takes all lines, since setting one up costs as much as reading hundreds.
+fn rows(lines: &[(usize, &str)], delimiter: Option<u8>) -> Vec<Row> {
+    let Some(delimiter) = delimiter else {
+        return lines
+            .iter()
+            .map(|&(number, line)| (number, line.split_whitespace().map(Into::into).collect()))
+            .collect();
+    };
+    let text = Vec::from_iter(lines.iter().map(|&(_, line)| line)).join("\n");
+    let mut builder = csv::ReaderBuilder::new();
+    let records =
+        builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes()).into_records();
     // An apostrophe in front is how a spreadsheet is told that a number is text.
-    record.iter().map(|cell| cell.trim().trim_matches(['"', '\'']).into()).collect()
+    let cells =
+        |record: csv::StringRecord| record.iter().map(|cell| cell.trim().trim_matches(['"', '\'']).into()).collect();
+    lines.iter().map(|&(number, _)| number).zip(records.flatten().map(cells)).collect()
 }
 
 /// The board if the line names it, the chunk, and the sum.
 fn parse(cells: &[String], columns: Columns) -> Result<(Option<u32>, u32, u128), String> {
-    let cell =
-        |index: usize, what: &str| cells.get(index).filter(|cell| !cell.is_empty()).ok_or(format!("it has no {what}"));
+    // It would hide the lines after it.
+    if cells.iter().any(|cell| cell.contains('\n')) {
+        return Err("it has a quote that is not closed".into());
+    }
+    let cell = |index: usize, what: &str| {
+        cells.get(index).filter(|cell| !cell.is_empty()).ok_or_else(|| format!("it has no {what}"))
+    };
     let number = |index, what: &str| {
         let text = cell(index, what)?;
         whole_number(text).ok_or_else(|| {
@@ -212,4 +231,3 @@ fn whole_number(text: &str) -> Option<u128> {
         groups.len() == 1 || (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
     groups.concat().parse().ok().filter(|_| is_grouped)
 }
-use crate::notation::is_broken_cell;

@@ -90,6 +90,7 @@ fn a_bad_list_of_sums_is_refused_with_its_line() {
             "n,chunk,sum\n16,1,236089910137242000\n16,2,1186204587344820\n",
             "line 2: the sum 236089910137242000 was rounded",
         ),
+        ("a", "n,chunk,sum,note\n16,600,4,\"mine\n16,601,4,\n", "line 2: it has a quote that is not closed"),
         ("a", "n,chunk,sum\n", "it holds no chunk sum"),
     ] {
         scratch.write(name, text);
