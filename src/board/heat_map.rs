@@ -94,7 +94,8 @@ impl HeatMap {
     fn split(&mut self, branch: Branch) -> Vec<Branch> {
         let Branch { position, mut columns, share } = branch;
         let row = position.tightest_row(self.size, &self.blocked).expect("a row is open");
-        let free = self.blocked.free_squares(&position, row);
+        let free =
+            if self.blocked.leaves_a_dead_line(&position) { 0 } else { self.blocked.free_squares(&position, row) };
         self.fraction += if free == 0 { share } else { 0.0 };
         let mut children = Vec::from_iter(members(free).map(|column| {
             columns[row as usize] = column as u8;
@@ -139,6 +140,15 @@ mod tests {
                 let users = solutions.iter().filter(|solution| solution.columns()[row as usize] == column);
                 assert_eq!(map.at(square), users.count() as u64, "{square} of {puzzle}");
             }
+        }
+    }
+
+    #[test]
+    fn a_wholly_blocked_row_or_column_ends_the_search_at_once() {
+        for is_blocked in [|square: &Square| square.row == 20, |square: &Square| square.column == 20] {
+            let mut map = HeatMap::new(&Puzzle::new(32).unwrap().block(squares(32).filter(is_blocked)).unwrap());
+            assert!(!map.advance());
+            assert_eq!(map.solutions(), 0);
         }
     }
 

@@ -17,6 +17,12 @@ impl Blocked {
     pub fn free_squares(&self, position: &Position, row: u32) -> u32 {
         position.free_squares(row) & !self.0[row as usize % 32]
     }
+
+    /// Whether some open row or column has no free square.
+    pub fn leaves_a_dead_line(&self, position: &Position) -> bool {
+        let mut rows = members(position.open_rows).map(|row| self.free_squares(position, row));
+        rows.try_fold(0, |reached, free| (free != 0).then_some(reached | free)) != Some(position.open_columns)
+    }
 }
 
 /// A board with queens that are placed beforehand, and squares on which none may stand.

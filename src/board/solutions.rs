@@ -105,16 +105,10 @@ impl Iterator for Solutions {
             }
             let candidates = self.blocked.free_squares(&next, next.open_rows.trailing_zeros());
             let looks_ahead = rows_to_fill - self.stack.len() >= ROWS_WORTH_LOOKING_AHEAD;
-            if candidates != 0 && !(looks_ahead && has_dead_line(&next, &self.blocked)) {
+            if candidates != 0 && !(looks_ahead && self.blocked.leaves_a_dead_line(&next)) {
                 self.stack.push((next, candidates));
             }
         }
         None
     }
-}
-
-/// Whether some open row or column has no free square.
-fn has_dead_line(position: &Position, blocked: &Blocked) -> bool {
-    let mut rows = members(position.open_rows).map(|row| blocked.free_squares(position, row));
-    rows.try_fold(0, |reached, free| (free != 0).then_some(reached | free)) != Some(position.open_columns)
 }
