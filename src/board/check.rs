@@ -43,12 +43,13 @@ pub fn check_squares(n: u32, queens: impl ExactSizeIterator<Item = Square> + Clo
     if let Some(square) = squares().find(|square| square.row.max(square.column) as usize >= n) {
         return Err(Flaw::OffBoard(square));
     }
-    // The columns, the two families of diagonals, and the rows.
-    let mut used = vec![false; 6 * n];
+    // A bit for each column, each diagonal of the two families, and each row. Bytes would not fit the cache.
+    let mut used = vec![0u64; (6 * n).div_ceil(64)];
     for square in squares() {
         let (row, column) = (square.row as usize, square.column as usize);
         for line in [column, n + row + column, 4 * n + row - column, 5 * n + row] {
-            if std::mem::replace(&mut used[line], true) {
+            let (word, bit) = (&mut used[line / 64], 1 << (line % 64));
+            if std::mem::replace(word, *word | bit) & bit != 0 {
                 let attacker = squares().find(|other| other.shared_line(square).is_some());
                 return Err(Flaw::Attack(attacker.expect("an earlier queen used the line"), square));
             }

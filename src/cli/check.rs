@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (name, source) = input::open(args.file.as_deref())?;
-    let (mut reader, mut has_boards) = (BoardReader::new(source), false);
+    let (mut reader, mut has_boards) = (BoardReader::new(source).expecting(args.size), false);
     let mut checker = Checker {
         args,
         out: BufWriter::new(io::stdout()),

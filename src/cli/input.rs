@@ -20,7 +20,7 @@ pub struct PuzzleOptions {
     /// Start with queens on these squares: 3:1,4:3 (ROW:COL from 0) or b4,d5
     #[arg(long, value_name = "SQUARES", value_delimiter = ',')]
     place: Vec<Square>,
-    /// Start from this grid, or from stdin with -: Q is a placed queen, x a blocked square, and . a free one
+    /// Start from this grid, or from stdin with -: Q is a placed queen, x or * a blocked square, and . a free one
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
 }

@@ -1,7 +1,6 @@
 //! Whether some boards are all the solutions of one size, each once.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use super::WrittenBoard;
 use crate::board::{Size, Solution, Solutions, published};
@@ -32,13 +31,8 @@ impl Census {
         if board.n != self.size.get() || !board.is_valid() {
             return None;
         }
-        match self.seen.entry(key(board.queens.iter().map(|queen| (queen.row, queen.column)))) {
-            Entry::Occupied(first) => Some(*first.get()),
-            Entry::Vacant(place) => {
-                place.insert(board.line);
-                None
-            }
-        }
+        let (found, key) = (self.found(), key(board.queens.iter().map(|queen| (queen.row, queen.column))));
+        Some(*self.seen.entry(key).or_insert(board.line)).filter(|_| self.found() == found)
     }
 
     /// How many different solutions it has.

@@ -1,99 +1,71 @@
-//! Rows of a grid, written with a mark for each square.
+//! The rows of a grid in a line of marks.
 
-use super::row::is_separator;
+use super::row::{Kind, Row, runs};
+use super::token::{self, BARS, Cell, QUEENS, SLIP, Token};
 
-/// `@` is how our own drawings show a queen that was placed beforehand.
-const QUEENS: &str = "Qq@♛♕👑";
-const BLANKS: &str = "._-·•*#xXoO0□■";
-const BARS: [char; 3] = ['|', '│', '┃'];
+const WORD_ENDS: [char; 7] = [' ', '\t', '\n', '"', '\'', ',', ';'];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct MarkRow {
-    pub width: u32,
-    /// Their columns.
-    pub queens: Vec<u32>,
-    /// Bit i says that it uses mark i of [`BLANKS`].
-    pub blanks: u32,
+/// `None` if the line is not marks. Under a grid's row of `width` cells, `1,,,` is such a row and not a number.
+pub fn rows(text: &str, line: u64, width: usize) -> Option<Vec<Row>> {
+    // This spares a list the time of being cut twice.
+    let mut digits = text.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit());
+    let lacks_queens = || text.is_ascii() && !['Q', 'q', '@'].iter().any(|&queen| text.contains(queen));
+    if (digits.nth(5).is_some() || text.parse::<u32>().is_ok()) && lacks_queens() {
+        return None;
+    }
+    let (mut tokens, _, has_words) = token::cut(text, true);
+    let marks = || tokens.iter().filter_map(|token| if let Cell::Mark(mark) = token.cell { Some(mark) } else { None });
+    let has_queen = marks().any(|mark| QUEENS.contains(&mark));
+    let is_other = |cell: Cell| cell == SLIP || cell.number().is_some_and(|number| number > 0 || !has_queen);
+    let others = tokens.iter().filter(|token| is_other(token.cell)).count();
+    let is_empty = |token: &Token| token.cell == Cell::Mark(' ');
+    let is_padding = tokens.len() != width && tokens.get(1).is_some_and(|_| tokens[1..].iter().all(is_empty));
+    let is_framed = || text.contains(BARS) || text.contains("[ ]");
+    if tokens.is_empty() && !has_words && text.contains(|c: char| !c.is_whitespace() && !"[]\"".contains(c)) {
+        return Some(vec![Row::new(Kind::Grid, &[], line)]);
+    } else if tokens.len() <= 2 * others || !has_queen && (others > 3 || is_padding && !is_framed()) {
+        return None;
+    }
+    // Where a mark stands for an empty square, empty cells are only padding.
+    let first = marks().find(|&mark| mark != ' ');
+    let has_blanks = marks().any(|mark| mark != ' ' && Some(mark) != first) && !text.contains("| ");
+    tokens.retain(|token| !has_blanks || !is_empty(token));
+    let mut rows = Vec::from_iter(runs(&tokens).into_iter().map(|(run, _)| Row::new(Kind::Grid, run, line)));
+    let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    // Among words, dots and dashes are more often punctuation.
+    let is_labelled = |row: &Row| row.lead.has_sign && row.cells.iter().any(|&cell| cell != row.cells[0]);
+    rows.retain(|row| match row.cells.len() {
+        ..=2 => widest <= 2 && (!has_words || has_queen && row.lead.opening.is_some()),
+        length => !has_words || has_queen || length == width || is_labelled(row),
+    });
+    if rows.len() > 1 && !rows.len().is_multiple_of(widest) {
+        // They make no whole grids, so they stand side by side.
+        rows = vec![Row { cells: rows.iter().flat_map(|row| &row.cells).copied().collect(), ..rows[0] }];
+    }
+    Some(rows).filter(|rows| !rows.is_empty())
 }
 
-pub fn is_queen(mark: char) -> bool {
-    QUEENS.contains(mark)
+/// Writes rows such as `0100`, and the ranks of FEN, as marks. `1000` is a number unless the `width` is 4.
+pub fn spelled_out(text: &str, width: usize) -> std::borrow::Cow<'_, str> {
+    let (label, body) = text.split_at(text.trim_end_matches(|c| "01 \t\n,;\"'[]{}()".contains(c)).len());
+    let bits = || body.split(|c: char| !c.is_ascii_digit()).filter(|bits| !bits.is_empty());
+    let is_no_number = |bits: &str| bits.starts_with('0') || bits.len() == width || bits.len() > 9;
+    if label.ends_with([':', '=']) != label.is_empty() && bits().all(|bits| bits.len() > 2) && bits().any(is_no_number)
+    {
+        return format!("{label}{}", body.replace('1', "Q").replace('0', ".")).into();
+    } else if !text.contains('/') || !text.split_inclusive(WORD_ENDS).any(|word| from_fen(word).is_some()) {
+        return text.into();
+    }
+    // The fields after the ranks start with the side to move.
+    let words = text.split_inclusive(WORD_ENDS).take_while(|word| !["w", "b"].contains(&word.trim()));
+    words.map(|word| from_fen(word).unwrap_or(word.into())).collect()
 }
 
-pub fn is_mark(mark: char) -> bool {
-    is_queen(mark) || BLANKS.contains(mark)
-}
-
-impl MarkRow {
-    /// Reads `.Q..`, `. Q . .`, `| |Q| | |` or `,Q,,`. `None` for anything else.
-    pub fn read(text: &str) -> Option<Self> {
-        // An emoji may be followed by a selector of its style.
-        let marks = |text| {
-            str::chars(text)
-                .filter(|&c| !is_separator(c) && !BARS.contains(&c) && !matches!(c, '\u{fe0e}' | '\u{fe0f}'))
-        };
-        if !marks(text).all(is_mark) {
-            return None;
-        }
-        let framed = text.trim().strip_prefix(BARS).and_then(|inner| inner.strip_suffix(BARS));
-        let cells = match framed {
-            Some(inner) => Some(inner.split(&BARS[..])),
-            None => [&[','][..], &[';'], &['\t']]
-                .into_iter()
-                .find(|between| text.contains(*between))
-                .map(|between| text.split(between)),
-        };
-        // Only where no mark stands for an empty square does an empty cell.
-        match cells.filter(|cells| marks(text).all(is_queen) && cells.clone().all(|cell| marks(cell).count() <= 1)) {
-            Some(cells) => Self::from_marks(cells.map(|cell| marks(cell).next().unwrap_or(' '))),
-            None => Self::from_marks(marks(text)),
-        }
-    }
-
-    /// Reads `0100`.
-    pub fn read_bits(word: &str) -> Option<Self> {
-        let is_bits = word.len() >= 3 && word.bytes().all(|digit| matches!(digit, b'0' | b'1'));
-        Self::from_marks(word.chars().map(|digit| if digit == '1' { 'Q' } else { '0' }).take_while(|_| is_bits))
-    }
-
-    /// Reads the rows of `1Q2/3Q/Q3/2Q1 w - - 0 1`, in which a number is that many empty squares.
-    pub fn read_fen(text: &str) -> Option<Vec<Self>> {
-        let mut words = text.split(is_separator).filter(|word| !word.is_empty());
-        let ranks = words.next().filter(|ranks| ranks.contains('/') && ranks.contains(['Q', 'q']))?;
-        let is_field = |word: &str| ["w", "b", "-"].contains(&word) || word.parse::<u32>().is_ok();
-        if words.clone().count() > 5 || !words.all(is_field) {
-            return None;
-        }
-        let read_rank = |rank: &str| {
-            let mut row = Self::default();
-            for (gap, queens_before) in rank.split(['Q', 'q']).zip(0..) {
-                if queens_before > 0 {
-                    row.queens.push(row.width);
-                    row.width = row.width.checked_add(1)?;
-                }
-                row.width = row.width.checked_add(if gap.is_empty() { 0 } else { gap.parse().ok()? })?;
-            }
-            Some(row).filter(|row| row.width > 0)
-        };
-        ranks.split('/').map(read_rank).collect()
-    }
-
-    fn from_marks(marks: impl Iterator<Item = char>) -> Option<Self> {
-        let mut row = Self::default();
-        for mark in marks {
-            row.queens.extend(is_queen(mark).then_some(row.width));
-            row.blanks |= BLANKS.chars().position(|blank| blank == mark).map_or(0, |index| 1 << index);
-            row.width += 1;
-        }
-        Some(row).filter(|row| row.width > 0)
-    }
-}
-
-/// Whether a line only frames a grid or parts two boards, as `+---+---+`, `|---|---|` and `=====` do.
-/// A line of dashes alone could also be an empty row, so that is left to its neighbors.
-pub fn is_rule(line: &str) -> bool {
-    let is_stroke = |c: char| "+=~".contains(c) || ('─'..='╿').contains(&c) && !BARS.contains(&c);
-    let is_ruled_table = line.contains('|') && line.contains("--");
-    (line.contains(is_stroke) || is_ruled_table)
-        && line.chars().all(|c| is_stroke(c) || "-:| \t".contains(c) || BARS.contains(&c))
+/// `None` if the word is not the ranks of FEN, in which a number is that many blanks.
+fn from_fen(word: &str) -> Option<String> {
+    let (ranks, side) = (word.trim_end_matches(WORD_ENDS).split('/'), word.split('/').count());
+    let blanks = |count: &str| Some(".".repeat(format!("0{count}").parse().ok().filter(|&count| count <= side)?));
+    let rank = |rank: &str| Some(rank.split(['Q', 'q']).map(blanks).collect::<Option<Vec<_>>>()?.join("Q"));
+    let is_fen = side > 1 && side.saturating_mul(word.len()) < token::MOST_TOKENS && word.contains(['Q', 'q']);
+    Some(format!("[{}]", is_fen.then(|| ranks.map(rank).collect::<Option<Vec<_>>>())??.join("/")))
 }

@@ -1,26 +1,23 @@
 //! Reads boards as people and their programs write them. `docs/boards.md` lists the notations.
-//!
-//! Text goes through four steps. `statement` joins the lines that brackets hold together, and drops
-//! comments and labels. `brackets` finds the nesting, and `row` reads what is innermost. `block` then decides
-//! what neighboring rows are together: a grid, the pairs of one board, or a board each.
+//! `token` cuts text into cells and the gaps between them. A line is `marks` or `numbers`, and has a `row` or several.
+//! `blocks` gathers neighboring rows of one kind, and `readings` says what they are: a `grid`, lists or pairs.
 
-mod block;
-mod brackets;
+mod blocks;
 mod census;
+mod grid;
 mod marks;
-mod prose;
+mod numbers;
 mod puzzle_text;
 mod reader;
+mod readings;
 mod row;
-mod statement;
-#[cfg(test)]
-mod tests;
+mod token;
 mod written;
 
 pub use census::Census;
-pub use reader::{BoardReader, Reading};
-pub(crate) use statement::is_broken_cell;
-pub use written::WrittenBoard;
+pub use reader::BoardReader;
+pub(crate) use token::is_broken_cell;
+pub use written::{Reading, WrittenBoard};
 
 /// The most queens on a board that is checked or solved.
 pub const MOST_QUEENS: u32 = 10_000_000;

@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use super::row::is_separator;
+use super::token::{self, Cell};
+use super::{grid, row::Kind, row::Row};
 use crate::board::{Puzzle, Size, Square};
 use crate::error::{Error, Result};
 
@@ -10,53 +11,47 @@ use crate::error::{Error, Result};
 const MAX_BYTES: u64 = 1 << 16;
 
 impl Puzzle {
-    /// Reads a grid of N lines: `Q` is a placed queen, `x` a blocked square, and `.` or `_` a free one.
-    /// Spaces, bars, commas and letter case do not matter, and a `#` starts a comment.
+    /// Reads a grid of N lines: `Q` is a placed queen, `x` or `*` a blocked square, and `.` or `_` a free one.
+    /// Spaces, bars, commas and letter case do not matter. Titles, frames, labels and `#` comments are skipped.
     pub fn read(source: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
-        super::decoded(source)
-            .take(MAX_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| Error::Input(error.to_string()))?;
-        if bytes.len() as u64 > MAX_BYTES {
+        let length = super::decoded(source).take(MAX_BYTES + 1).read_to_end(&mut bytes);
+        if length.map_err(|error| Error::Input(error.to_string()))? as u64 > MAX_BYTES {
             return Err(Error::Input(format!("it is too large for a board of at most {0} x {0}", Size::MAX)));
         }
         let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-        let marks =
-            |line: &str| line.chars().take_while(|&c| c != '#').filter(|&c| !is_separator(c)).collect::<Vec<_>>();
-        let rows: Vec<(usize, Vec<char>)> =
-            (1..).zip(text.split(['\n', '\r']).map(marks)).filter(|(_, row)| !row.is_empty()).collect();
-
-        let (mut placed, mut blocked) = (Vec::new(), Vec::new());
-        for ((line, marks), row) in rows.iter().zip(0..) {
-            for (mark, column) in marks.iter().zip(0..) {
-                match mark.to_ascii_lowercase() {
-                    'q' => placed.push(Square { row, column }),
-                    'x' => blocked.push(Square { row, column }),
+        let mut rows = Vec::from_iter((1..).zip(text.split(['\n', '\r'])).filter_map(row));
+        grid::drop_frames(&mut rows);
+        let ([left, right], n) = (grid::labels(&rows), rows.len());
+        let (mut placed, mut blocked, width) = (Vec::new(), Vec::new(), n + left + right);
+        let bad = |line, cause: String| Err(Error::Input(format!("line {line}{cause}")));
+        for (Row { line, cells, .. }, row) in rows.iter().zip(0..) {
+            let squares = cells.get(left..cells.len() - right).unwrap_or_default();
+            for (cell, column) in squares.iter().zip(0..) {
+                match grid::mark(cell) {
+                    'Q' => placed.push(Square { row, column }),
+                    'x' | 'X' | '*' => blocked.push(Square { row, column }),
                     '.' | '_' => {}
-                    _ => {
-                        let (mark, place) = (mark.escape_debug(), column + 1);
-                        return Err(Error::Input(format!("line {line}, square {place}: '{mark}' is not Q, x, . or _")));
-                    }
+                    mark => return bad(line, format!(", square {}: {mark:?} is not Q, x, *, . or _", column + 1)),
                 }
             }
+            // If the height is amiss too, the fault is in the first row that differs from the one above it.
+            let fits_height = rows.iter().any(|other| other.cells.len() == width);
+            if cells.len() != width && (fits_height || cells.len() != rows[0].cells.len() || row as usize + 1 == n) {
+                return bad(line, format!(" has {} squares, and the grid has {n} rows", squares.len()));
+            }
         }
-        let usual = rows
-            .iter()
-            .map(|(_, row)| row.len())
-            .max_by_key(|&width| rows.iter().take(64).filter(|(_, row)| row.len() == width).count());
-        let usual = usual.ok_or_else(|| Error::Input("there is no grid in it".into()))?;
-        if let Some((line, row)) =
-            rows.iter().find(|(_, row)| row.len() != usual).or(rows.last().filter(|_| rows.len() != usual))
-        {
-            return Err(Error::Input(format!(
-                "line {line} has {} squares, and the grid has {} rows",
-                row.len(),
-                rows.len()
-            )));
-        }
-        Self::new(rows.len() as u32)?.block(blocked)?.place(placed)
+        rows.first().ok_or_else(|| Error::Input("there is no grid in it".into()))?;
+        Self::new(n as u32)?.block(blocked)?.place(placed)
     }
+}
+
+/// `None` for words and numbers. A row that is taken for those leaves the grid a row short, so it is never just lost.
+fn row((line, text): (u64, &str)) -> Option<Row> {
+    let (mut tokens, _, has_words) = token::cut(token::start(text, |c| c != '#'), true);
+    tokens.retain(|token| token.cell != Cell::Mark(' '));
+    let marks = tokens.iter().filter(|token| "QxX*._".contains(grid::mark(&token.cell))).count();
+    (marks * 2 >= tokens.len().max(1) && !has_words).then(|| Row::new(Kind::Grid, &tokens, line))
 }
 
 impl std::str::FromStr for Puzzle {

@@ -1,6 +1,22 @@
 //! A board as someone wrote it, right or wrong.
 
+use std::ops::RangeInclusive;
+
 use crate::board::{Flaw, Square, check_squares};
+
+/// What some lines of a text are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reading {
+    /// A board, which may be wrong.
+    Board(WrittenBoard),
+    /// Text above the first board, which cannot be a board itself. Such text between boards gets no reading.
+    Title(RangeInclusive<u64>),
+    /// The same below the last board.
+    Summary(RangeInclusive<u64>),
+    /// Lines that are in no known notation, or that have two readings, and the cause.
+    Unreadable(RangeInclusive<u64>, String),
+}
 
 /// A board that was read from text. It need not be a solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,14 +28,8 @@ pub struct WrittenBoard {
     pub n: u32,
     /// Counted from 0, whatever the text counted from.
     pub queens: Vec<Square>,
-    naming: Naming,
-}
-
-/// How the text named its squares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Naming {
-    CountedFrom(u32),
-    Chess,
+    /// What the text counted from. `None` for chess squares.
+    pub(super) base: Option<u32>,
 }
 
 impl WrittenBoard {
@@ -27,32 +37,21 @@ impl WrittenBoard {
     pub(super) fn from_list(line: u64, columns: &[u32]) -> Result<Self, String> {
         let (n, base) = (columns.len() as u32, u32::from(!columns.contains(&0)));
         if let Some(column) = columns.iter().find(|&&column| column - base >= n) {
-            let last = n - 1 + base;
-            return Err(format!("column {column} is off the board: {n} queens have columns {base} to {last}"));
+            return Err(format!(
+                "column {column} is off the board: {n} queens have columns {base} to {}",
+                n - 1 + base
+            ));
         }
         let queens = columns.iter().zip(0..).map(|(column, row)| Square { row, column: column - base }).collect();
-        Ok(Self { line, n, queens, naming: Naming::CountedFrom(base) })
+        Ok(Self { line, n, queens, base: Some(base) })
     }
 
-    /// The board is as large as its farthest queen needs.
-    pub(super) fn from_squares(line: u64, queens: Vec<Square>, naming: Naming) -> Self {
-        let n = queens.iter().map(|queen| queen.row.max(queen.column).saturating_add(1)).max().unwrap_or(0);
-        Self { line, n, queens, naming }
-    }
-
-    /// Rows and columns as written. They count from 0 if any of them is 0, and else from 1.
-    pub(super) fn from_pairs(line: u64, pairs: &[Square]) -> Self {
-        let base = u32::from(pairs.iter().all(|pair| pair.row > 0 && pair.column > 0));
-        let queens = pairs.iter().map(|pair| Square { row: pair.row - base, column: pair.column - base }).collect();
-        Self::from_squares(line, queens, Naming::CountedFrom(base))
-    }
-
-    /// The columns of the queens in each row of a square grid.
-    pub(super) fn from_grid(line: u64, rows: impl ExactSizeIterator<Item = impl IntoIterator<Item = u32>>) -> Self {
-        let n = rows.len() as u32;
-        let queens =
-            rows.zip(0..).flat_map(|(columns, row)| columns.into_iter().map(move |column| Square { row, column }));
-        Self { line, n, queens: queens.collect(), naming: Naming::CountedFrom(0) }
+    /// Rows and columns, from 0 if any is 0 and else from 1. The board is as large as its farthest queen needs.
+    pub(super) fn from_pairs(line: u64, pairs: &[[u32; 2]]) -> Self {
+        let base = u32::from(!pairs.as_flattened().contains(&0));
+        let n = pairs.as_flattened().iter().max().map_or(0, |most| (most - base).saturating_add(1));
+        let queens = pairs.iter().map(|[row, column]| Square { row: row - base, column: column - base }).collect();
+        Self { line, n, queens, base: Some(base) }
     }
 
     /// Says whether it is a solution.
@@ -66,17 +65,13 @@ impl WrittenBoard {
 
     /// A flaw of this board, with its squares named as the text names them.
     pub fn explain(&self, flaw: Flaw) -> String {
-        match flaw {
-            Flaw::Attack(a, b) => format!("the queens at {} and {} attack each other", self.name(a), self.name(b)),
-            other => other.to_string(),
-        }
+        let Flaw::Attack(one, other) = flaw else { return flaw.to_string() };
+        format!("the queens at {} and {} attack each other", self.name(one), self.name(other))
     }
 
     /// A square in the terms of the text, such as `row 1, column 2` or `b1`.
     pub fn name(&self, square: Square) -> String {
-        match self.naming {
-            Naming::CountedFrom(base) => format!("row {}, column {}", square.row + base, square.column + base),
-            Naming::Chess => square.chess_name().unwrap_or_else(|| square.to_string()),
-        }
+        let counted = |base| format!("row {}, column {}", square.row + base, square.column + base);
+        self.base.map(counted).or_else(|| square.chess_name()).unwrap_or_else(|| square.to_string())
     }
 }

@@ -67,7 +67,8 @@ fn check_names_attacks_and_unreadable_lines() {
         (attack("row 1, column 2", "row 2, column 1"), attack("row 1, column 2", "row 4, column 2"));
     assert_eq!(printed, format!("line 1: valid\nline 2: {diagonal}\nline 3: {column}\n"));
     assert_eq!(check("1 3 0 2\n1 3 O 2\n2 0 3 1", 2).complains("line 2: 'O'").out, "line 1: valid\nline 3: valid\n");
-    check("1 3 0 2\noops\n2 0 3 1\n", 2).complains("line 2: text between boards");
+    assert_eq!(check("1 3 0 2\noops\n2 0 3 1\n", 0).out, "line 1: valid\nline 3: valid\n");
+    check("1 2 4 1 3\n", 2).complains("either a wrong board of 5, or a valid board of 4 behind a counter: put a colon");
     check("# nothing\nhello\n", 2).complains("no board");
     check("", 2).complains("no board");
     run("check absent.txt", 2).complains("absent.txt");
@@ -79,6 +80,68 @@ fn check_takes_a_million_queens_and_refuses_past_its_limit() {
     let columns = (1..1_000_000).step_by(2).chain((0..1_000_000).step_by(2));
     assert_eq!(check(columns.map(|column| format!("{column} ")).collect::<String>(), 0).out, "line 1: valid\n");
     check("0 ".repeat(10_000_001), 2).complains("limit is 10000000");
+}
+
+#[test]
+fn check_gives_up_on_text_that_has_no_boards() {
+    for (junk, cause) in
+        [("junk\n", "no board"), ("1 2 x 9\n", "no board"), ("\0\u{1}", "not text"), ("(\n", "deeper than")]
+    {
+        let text = format!("1 3 0 2\n{}2 0 3 1\n", junk.repeat(400_000));
+        assert_eq!(check(text, 2).complains(cause).out, "line 1: valid\n");
+    }
+    let nested = |depth| format!("{}1 3 0 2{}\n", "[".repeat(depth), "]".repeat(depth));
+    check(nested(16), 0);
+    check(nested(17), 2).complains("line 1: its brackets");
+}
+
+#[test]
+fn a_size_rules_out_other_readings_and_allows_boards_of_one() {
+    let sized =
+        |size: u32, input: &str, code| expect(Scratch::new().command(&format!("check --size {size}")), input, code).out;
+    assert_eq!(sized(1, "0\n1\n\nQ\n[0]\n", 0).matches(": valid").count(), 4);
+    assert!(sized(5, "1 2 4 1 3", 1).contains("attack each other"));
+    assert_eq!(sized(4, "1 2 4 1 3", 2), "");
+}
+
+#[test]
+fn boards_keep_their_lines_and_a_long_list_may_be_written_downwards() {
+    let lines = check("\n[[1, 3, 0, 2],\n [2, 0, 3, 1]]\n[2 4 1 3;\n 3 1 4 2]\n\n.Q..\n...Q\nQ...\n..Q.", 0).out;
+    assert_eq!(lines, [2, 3, 4, 5, 7].map(|line| format!("line {line}: valid\n")).concat());
+    assert_eq!(check(run("solve 2000 --seed 1", 0).out.replace(' ', "\n"), 0).out, "line 1: valid\n");
+}
+
+/// `cases.csv` has for each file the arguments, the exit codes that are right, and the only size that may be reported.
+#[test]
+fn other_programs_output_gets_its_verdict_however_it_was_saved() {
+    let (scratch, folder) = (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/notations"));
+    let read = |name: &str| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
+    for case in read("cases.csv").lines().skip(1) {
+        let [file, arguments, exits, n, ..] = case.split(',').collect::<Vec<_>>()[..] else { panic!("{case}") };
+        let text = read(file);
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let saved = [
+            text.clone().into(),
+            text.trim_end_matches('\n').into(),
+            text.replace('\n', "\r").into(),
+            windows.into(),
+            utf16,
+        ];
+        let outcomes = saved.map(|bytes: Vec<u8>| {
+            scratch.write("FILE", bytes);
+            let device = if arguments.starts_with("count") { "--device cpu" } else { "" };
+            let output = scratch.command(&format!("{arguments} {device} --format json")).output().unwrap();
+            let objects = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+            let boards = Vec::from_iter(
+                objects.map(Result::unwrap).map(|object| [&object["n"], &object["valid"]].map(ToString::to_string)),
+            );
+            (output.status.code().unwrap().to_string(), boards)
+        });
+        let (exit, boards) = &outcomes[0];
+        assert!(exits.contains(exit) && boards.iter().all(|[size, _]| size == n), "{case}: {exit}, {boards:?}");
+        assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{case}: {outcomes:?}");
+    }
 }
 
 #[test]

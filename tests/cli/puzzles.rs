@@ -61,12 +61,19 @@ fn a_grid_reads_alike_however_it_is_typed_and_a_bad_one_names_the_place() {
         ".x..\n....\n....\n....",
         "\u{feff}# mine\r\n|_|X|_|_|\r\n|_|_|_|_|\r\n\r\n|_|_|_|_|\r\n|_|_|_|_|\r\n",
         ". . q .\n. . . .\n. . . .\n. . . .",
+        "My puzzle,,,\n4 x 4\n.,*,.,.\n.,.,.,.\n.,.,.,.\n.,.,.,.\n,,,\nGood luck!",
+        "  a b c d\n +-------+\n1|. * . .|\n2|. . . .|\n3|. . . .|\n4|. . . .|\n +-------+",
     ] {
         assert_eq!(total(text, 0).object()["total"], "1");
     }
     assert_eq!(total("....\nxxxx\n....\n....", 0).object()["total"], "0");
+    assert_eq!(total("....\n****\n....\n....", 0).object()["total"], "0");
+    let starred = include_str!("../samples/notations/star-blocked.txt");
+    assert_eq!(expect(Scratch::new().command("list 6 --board -"), starred, 0).out.lines().count(), 3);
     for (text, cause) in [
         ("....\n...\n....\n....", "line 2 has 3 squares"),
+        ("....\n....\n...\n...", "line 3 has 3 squares"),
+        ("...\n...\n....\n....", "line 1 has 3 squares"),
         ("....\n....\n....", "the grid has 3 rows"),
         ("....\n..k.\n....\n....", "line 2, square 3: 'k'"),
         ("Q...\n....\n..Q.\n....", "a1 (0:0) and c3 (2:2) attack each other"),
