@@ -26,6 +26,23 @@ function timeClick(page: Page, button: string, watched: string, pattern: string)
   );
 }
 
+/** For 100 presses at a steady pace, from when each is due until the frame after it has been drawn, in order. */
+function timeArrowKeys(page: Page): Promise<number[]> {
+  return page.evaluate(async () => {
+    const times = [];
+    document.querySelector<HTMLElement>(".square")?.focus();
+    for (let press = 0; press < 100; press++) {
+      const due = performance.now() + 70;
+      await new Promise((resolve) => setTimeout(resolve, 70));
+      const key = press % 40 < 20 ? "ArrowRight" : "ArrowLeft";
+      document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", { key }));
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      times.push(Math.round(performance.now() - due));
+    }
+    return times.sort((one, other) => one - other);
+  });
+}
+
 test("figures", async ({ page }) => {
   await report("From opening to the first heat map", async () => {
     await page.goto("about:blank");
@@ -38,6 +55,10 @@ test("figures", async ({ page }) => {
   await report("The heat map of the empty N = 12", () => timeClick(page, "#clear", "#completions", "^14,200"));
   await open(page, "#n=32");
   await report("A move while N = 32 fills in", () => timeClick(page, ".square", "#completions", "completion"));
+
+  await open(page, "#n=32");
+  const presses = await timeArrowKeys(page);
+  console.log(`An arrow key while N = 32 fills in: ${presses[50]} ms, and ${presses[94]} ms at the 95th percentile`);
 
   await open(page, "#n=8");
   for (const method of ["", "carry-chain", "necklace"]) {

@@ -1,4 +1,4 @@
-import type { Calls, Failure, Progress, Question, Reply } from "./protocol.ts";
+import { type Calls, DOWNLOAD_FAILURE, type Failure, type Progress, type Question, type Reply } from "./protocol.ts";
 
 /** What the open calls of a worker throw when it is ended. */
 export class Stopped extends Error {}
@@ -20,7 +20,8 @@ export class Background {
     };
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.end({ kind: "crash", message: event.message ?? "Its worker did not load" });
+      // A script that did not load has no message.
+      this.end(event.message ? { kind: "crash", message: event.message } : DOWNLOAD_FAILURE);
     };
   }
 

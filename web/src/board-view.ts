@@ -1,11 +1,13 @@
-import { byId, make } from "./dom.ts";
-import type { Board, Findings } from "./protocol.ts";
+import { byId, make, onPress } from "./dom.ts";
+import type { Board, Findings, Pair } from "./protocol.ts";
 import { counted, lineNames } from "./wording.ts";
 
 export type Mark = "queens" | "blocked";
 
 /** On a larger board the squares have no room for their counts. */
 const LARGEST_NUMBERED = 12;
+/** So few that most squares keep theirs from one drawing to the next, and need no new style. */
+const SHADES = 24;
 const MARK_KEYS: Record<string, Mark> = { q: "queens", x: "blocked" };
 
 /** Draws the board, and turns presses and keys into moves. A move with no mark uses the chosen tool. */
@@ -14,17 +16,19 @@ export class BoardView {
   readonly #onMove: (square: number, mark?: Mark) => void;
   #squares: HTMLElement[] = [];
   #n = 0;
+  /** The square that last had the focus, which is the only stop for the Tab key. */
+  #stop: HTMLElement | undefined;
 
   constructor(onMove: (square: number, mark?: Mark) => void) {
     this.#onMove = onMove;
   }
 
-  focus(): void {
-    this.#squares.find((element) => element.tabIndex === 0)?.focus();
+  focus(square?: number): void {
+    (this.#squares[square ?? -1] ?? this.#stop)?.focus();
   }
 
-  /** `guests` are the columns of a solution to show. */
-  draw(board: Board, findings?: Findings, guests?: number[]): void {
+  /** `guests` are the columns of a solution to show. With a `pair`, no other queen is marked as attacked. */
+  draw(board: Board, findings: Findings | undefined, guests: number[] | undefined, pair: Pair | null): void {
     const { n } = board;
     if (n !== this.#n) this.#lay(n);
     const [queens, blocked] = [new Set(board.queens), new Set(board.blocked)];
@@ -39,10 +43,16 @@ export class BoardView {
       };
       const uses = is.queen || is.blocked || is.attacked ? undefined : findings?.uses[square];
       const used = Number(uses) > 0;
-      for (const [name, holds] of Object.entries({ ...is, used })) element.classList.toggle(name, holds);
-      element.style.setProperty("--use", `${Number(uses ?? 0) / most}`);
-      const label = element.lastChild as Text;
-      label.data = used && !guests && n <= LARGEST_NUMBERED ? `${uses}` : "";
+      const marked = pair ? pair.includes(square) : is.queen && is.attacked;
+      const dark = (Math.floor(square / n) + (square % n)) % 2 === 0;
+      const classes = Object.entries({ square: true, dark, ...is, used, marked }).filter(([, holds]) => holds);
+      const className = classes.map(([name]) => name).join(" ");
+      const shade = `${Math.round((SHADES * Number(uses ?? 0)) / most) / SHADES}`;
+      const [label, figure] = [element.lastChild as Text, used && !guests && n <= LARGEST_NUMBERED ? `${uses}` : ""];
+      // Even a write that changes nothing has the browser lay the whole board out again.
+      if (element.className !== className) element.className = className;
+      if (element.style.getPropertyValue("--use") !== shade) element.style.setProperty("--use", shade);
+      if (label.data !== figure) label.data = figure;
       const description = [
         lineNames(n, square).square,
         is.queen && "queen",
@@ -51,7 +61,7 @@ export class BoardView {
         is.attacked && "attacked",
         uses && `in ${counted(uses, "completion")}${findings?.isDone ? "" : " so far"}`,
       ];
-      element.title = element.ariaLabel = description.filter(Boolean).join(", ");
+      element.ariaLabel = description.filter(Boolean).join(", ");
     });
   }
 
@@ -60,23 +70,27 @@ export class BoardView {
     this.#squares = Array.from({ length: n * n }, (_, square) => this.#newSquare(square));
     const row = (index: number) =>
       Object.assign(make("div", "", ...this.#squares.slice(index * n, (index + 1) * n)), { role: "row" });
-    this.#grid.style.setProperty("--n", `${n}`);
+    this.#stop = this.#squares[0];
+    this.#grid.parentElement?.style.setProperty("--n", `${n}`);
     this.#grid.replaceChildren(...Array.from({ length: n }, (_, index) => row(index)));
   }
 
   #newSquare(square: number): HTMLElement {
     const n = this.#n;
     const [row, column] = [Math.floor(square / n), square % n];
-    const element = make("div", (row + column) % 2 ? "square" : "square dark", make("i", ""), "");
+    const element = make("div", "", make("i", ""), "");
     element.role = "gridcell";
     element.tabIndex = square === 0 ? 0 : -1;
     if (column === 0) element.dataset.row = lineNames(n, square).row;
     if (row === n - 1) element.dataset.column = lineNames(n, square).column;
-    // Only the square that last had the focus is a stop for the Tab key.
     element.onfocus = () => {
-      for (const other of this.#squares) other.tabIndex = other === element ? 0 : -1;
+      if (this.#stop) this.#stop.tabIndex = -1;
+      [this.#stop, element.tabIndex] = [element, 0];
     };
-    element.onclick = () => this.#onMove(square);
+    element.onpointermove = () => {
+      element.title = element.ariaLabel ?? "";
+    };
+    onPress(element, () => this.#onMove(square));
     element.oncontextmenu = (event) => {
       event.preventDefault();
       this.#onMove(square, "blocked");

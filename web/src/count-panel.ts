@@ -1,9 +1,10 @@
 import { inBackground, Stopped } from "./background.ts";
 import { byId, make } from "./dom.ts";
 import { failureNotice, notice } from "./notices.ts";
+import { showProgress } from "./progress-view.ts";
 import type { Catalog, Count, Failure, Gpu, Progress, Request, Size } from "./protocol.ts";
 import { TaskButton } from "./task-button.ts";
-import { duration, exactly, methodName } from "./wording.ts";
+import { capitalized, duration, exactly, methodName } from "./wording.ts";
 
 /** Up to here a count takes seconds even on a software adapter, so it needs no forecast. */
 const LARGEST_QUICK = 14;
@@ -16,25 +17,31 @@ export class CountPanel {
   readonly #anyway = byId("count-anyway", HTMLButtonElement);
   readonly #result = byId("count-result", HTMLElement);
   readonly #catalog: Catalog;
-  readonly #gpu: Gpu | null;
   readonly #onGpuMiscount: () => void;
+  readonly #button = new TaskButton("count", (signal) => this.#run(signal, false));
+  #gpu: Gpu | null = null;
+  /** Once a count has begun, a GPU that is found late is only offered. */
+  #isDeviceSettled = false;
 
-  /** If there is no GPU, `gpu` says why. */
-  constructor(catalog: Catalog, gpu: Gpu | string, onGpuMiscount: () => void) {
-    this.#onGpuMiscount = onGpuMiscount;
-    [this.#catalog, this.#gpu] = [catalog, typeof gpu === "string" ? null : gpu];
-    byId("adapter", HTMLElement).textContent = describe(gpu);
+  constructor(catalog: Catalog, onGpuMiscount: () => void) {
+    [this.#catalog, this.#onGpuMiscount] = [catalog, onGpuMiscount];
     this.#size.append(...catalog.sizes.map(({ n }) => new Option(`${n}`)));
     this.#size.value = `${LARGEST_QUICK}`;
     this.#method.append(
       new Option("Fastest", ""),
       ...catalog.methods.map((name) => new Option(methodName(name), name)),
     );
-    if (this.#gpu) this.#device.append(new Option(this.#gpu.isSoftware ? "Software GPU" : "GPU", "gpu"));
     this.#device.append(new Option("CPU", "cpu"));
     for (const field of this.#fields) field.onchange = () => this.#takeChoice();
-    const button = new TaskButton("count", (signal) => this.#run(signal, false));
-    this.#anyway.onclick = () => button.run((signal) => this.#run(signal, true));
+    new TaskButton("count-anyway", (signal) => this.#run(signal, true), this.#button);
+  }
+
+  /** As in the command, a GPU is the default only if it is a real one. */
+  offer(gpu: Gpu | null): void {
+    this.#gpu = gpu;
+    if (!gpu) return;
+    this.#device.append(new Option(gpu.isSoftware ? "Software GPU" : "GPU", "gpu"));
+    if (!gpu.isSoftware && !this.#isDeviceSettled) this.#device.value = "gpu";
   }
 
   get #fields(): HTMLSelectElement[] {
@@ -46,27 +53,27 @@ export class CountPanel {
   }
 
   #takeChoice(): void {
-    for (const option of this.#method.options) {
-      option.disabled = option.value !== "" && !this.#chosenSize.methods.includes(option.value);
-      if (option.disabled && option.selected) this.#method.value = "";
-    }
+    const refusal = this.#chosenSize.refusals[this.#method.value];
+    this.#button.isAvailable = !refusal;
     this.#anyway.hidden = true;
-    this.#result.replaceChildren();
+    const advice = "Choose another size, or another method.";
+    this.#result.replaceChildren(...(refusal ? [notice(`${capitalized(refusal)}. ${advice}`)] : []));
   }
 
   async #run(signal: AbortSignal, isWarned: boolean): Promise<void> {
     const { n, fastest } = this.#chosenSize;
     const request = { method: this.#method.value || fastest, gpu: this.#device.value === "gpu" ? this.#gpu : null };
     this.#takeChoice();
+    this.#isDeviceSettled = true;
     this.#setRunning(true);
     try {
       if (n > LARGEST_QUICK && !isWarned) {
-        showProgress("Timing a sample, to see how long it would take…");
+        show("Timing a sample, to see how long it would take…");
         const seconds = await inBackground((background) => background.call("forecast", n, request), signal);
         if (seconds > SECONDS_WORTH_A_WARNING) return this.#warn(seconds);
       }
-      showProgress("Starting…");
-      const count = await inBackground((background) => background.call("count", n, request), signal, showProgress);
+      show("Starting…");
+      const count = await inBackground((background) => background.call("count", n, request), signal, show);
       this.#result.replaceChildren(...describeCount(n, request, count));
     } catch (thrown) {
       if (request.gpu && (thrown as Partial<Failure>).kind === "miscount") this.#onGpuMiscount();
@@ -93,23 +100,8 @@ export class CountPanel {
   }
 }
 
-function describe(gpu: Gpu | string): string {
-  if (typeof gpu === "string") return `${gpu} The page counts on the CPU instead.`;
-  return `Adapter: ${gpu.name}${gpu.isSoftware ? ". It is software that plays a GPU on the CPU, so it is slow." : ""}`;
-}
-
-/** A string stands for a step of unknown length. */
-function showProgress(progress: Progress | string): void {
-  const [bar, text] = [byId("count-progress", HTMLProgressElement), byId("time-left", HTMLElement)];
-  if (typeof progress === "string") {
-    bar.removeAttribute("value");
-    text.textContent = progress;
-    return;
-  }
-  const { fraction, secondsLeft } = progress;
-  const left = secondsLeft === null ? "time left not known yet" : `about ${duration(Math.ceil(secondsLeft))} left`;
-  bar.value = fraction;
-  text.textContent = `${Math.floor(100 * fraction)}% done, ${left}`;
+function show(progress: Progress | string): void {
+  showProgress(byId("count-progress", HTMLProgressElement), byId("time-left", HTMLElement), progress);
 }
 
 function describeCount(n: number, { method, gpu }: Request, count: Count): HTMLElement[] {

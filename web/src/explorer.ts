@@ -3,9 +3,9 @@ import { BoardView, type Mark } from "./board-view.ts";
 import { byId } from "./dom.ts";
 import { readLink, writeLink } from "./link.ts";
 import { failureNotice } from "./notices.ts";
-import type { Board, Catalog, Findings } from "./protocol.ts";
+import type { Board, Catalog, Findings, Pair } from "./protocol.ts";
 import { Stepper } from "./stepper.ts";
-import { counted } from "./wording.ts";
+import { attack, counted } from "./wording.ts";
 
 /** A large board would never finish, so its heat map rests after this long, to spare the battery. */
 const MILLISECONDS_BEFORE_REST = 20_000;
@@ -14,14 +14,22 @@ const MILLISECONDS_BETWEEN_DRAWINGS = 250;
 
 const emptyBoard = (n: number): Board => ({ n, queens: [], blocked: [] });
 
+const isEmpty = ({ queens, blocked }: Board) => queens.length + blocked.length === 0;
+
 /** The position: its moves, its link, and its heat map. */
 export class Explorer {
   readonly #size = byId("board-size", HTMLSelectElement);
   readonly #notice = byId("link-notice", HTMLElement);
   readonly #goOn = byId("go-on", HTMLButtonElement);
+  readonly #undo = byId("undo", HTMLButtonElement);
   readonly #view = new BoardView((square, mark) => this.#move(square, mark));
   readonly #background: Background;
   #board = emptyBoard(8);
+  /** The positions that Undo brings back. */
+  readonly #earlier: Board[] = [];
+  /** The attack that a verdict has named. */
+  #pair: Pair | null = null;
+  #isByHand = false;
   #findings: Findings | undefined;
   #stepper: Stepper | undefined;
 
@@ -31,20 +39,28 @@ export class Explorer {
     this.#size.onchange = () => this.replace(emptyBoard(Number(this.#size.value)));
     byId("clear", HTMLButtonElement).onclick = () => this.replace(emptyBoard(this.#board.n));
     this.#goOn.onclick = () => {
-      this.focus();
+      this.#view.focus();
       this.#fillIn(this.#board);
+    };
+    this.#undo.onclick = () => {
+      const board = this.#earlier.pop();
+      if (board) this.#amend(board);
     };
     addEventListener("hashchange", () => this.followLink());
   }
 
-  /** The browser's Back button brings the old board back. */
-  replace(board: Board): void {
-    history.pushState(null, "", writeLink(board));
-    this.#show(board);
+  /** Undo and the browser's Back button bring the old position back, past any empty boards on the way. */
+  replace(board: Board, pair: Pair | null = null): void {
+    const isSame = writeLink(board) === location.hash;
+    const isPassing = isEmpty(this.#board) && history.state?.isPassing;
+    if (!isSame) history[isPassing ? "replaceState" : "pushState"]({ isPassing: true }, "", writeLink(board));
+    this.#keepForUndo(board);
+    this.#show(board, pair);
   }
 
-  focus(): void {
-    this.#view.focus();
+  reveal(): void {
+    this.#view.focus(this.#pair?.[0]);
+    byId("completions", HTMLElement).scrollIntoView({ block: "nearest" });
   }
 
   async followLink(): Promise<void> {
@@ -52,7 +68,9 @@ export class Explorer {
     const { hash } = location;
     try {
       const board = hash.length > 1 ? await readLink(hash, this.#background) : emptyBoard(8);
-      if (hash === location.hash) this.#show(board);
+      if (hash !== location.hash) return;
+      this.#keepForUndo(board);
+      this.#show(board);
     } catch (thrown) {
       if (hash !== location.hash) return;
       this.#show(this.#board);
@@ -66,12 +84,24 @@ export class Explorer {
     const without = (squares: number[]) => squares.filter((other) => other !== square);
     const board = { n: old.n, queens: without(old.queens), blocked: without(old.blocked) };
     if (!old[mark].includes(square)) board[mark] = [...board[mark], square].sort((one, other) => one - other);
+    this.#earlier.push(old);
+    this.#amend(board);
+    this.#isByHand = true;
+  }
+
+  #keepForUndo(next: Board): void {
+    if (!isEmpty(this.#board) && writeLink(next) !== writeLink(this.#board)) this.#earlier.push(this.#board);
+  }
+
+  #amend(board: Board): void {
     // A damaged link stays in the history, where it can still be mended.
     history[this.#notice.hasChildNodes() ? "pushState" : "replaceState"](null, "", writeLink(board));
     this.#show(board);
   }
 
-  #show(board: Board): void {
+  #show(board: Board, pair: Pair | null = null): void {
+    [this.#pair, this.#isByHand] = [pair, false];
+    this.#undo.ariaDisabled = `${this.#earlier.length === 0}`;
     // The old heat map stays for the moment until the new one comes, or the board would flash at each move.
     if (board.n !== this.#board.n) this.#findings = undefined;
     // A copy, by which the search of an earlier call knows that it is over.
@@ -115,7 +145,7 @@ export class Explorer {
   }
 
   #draw(): void {
-    this.#view.draw(this.#board, this.#findings, this.#stepper?.shown);
+    this.#view.draw(this.#board, this.#findings, this.#stepper?.shown, this.#pair);
   }
 
   #describe(findings: Findings): void {
@@ -126,7 +156,10 @@ export class Explorer {
   }
 
   #headline({ completions, attacked, isDone }: Findings): string {
-    if (this.#board.queens.some((square) => attacked[square])) return "Queens attack each other";
+    const { n, queens } = this.#board;
+    if (this.#pair) return attack(n, this.#pair);
+    if (this.#isByHand && queens.length === n && completions === "1") return "♛ You solved it. Well done!";
+    if (queens.some((square) => attacked[square])) return "Queens attack each other";
     return `${counted(completions, "completion")}${isDone ? "" : " so far"}`;
   }
 }

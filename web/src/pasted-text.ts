@@ -1,8 +1,8 @@
 import { inBackground, Stopped } from "./background.ts";
-import { byId, make, smallButton } from "./dom.ts";
+import { answer, byId, make, smallButton } from "./dom.ts";
 import { failureNotice } from "./notices.ts";
-import type { Board, CheckedText, Failure, Remark } from "./protocol.ts";
-import { counted, exactly } from "./wording.ts";
+import type { Board, CheckedText, Failure, Pair, Remark } from "./protocol.ts";
+import { attack, counted, exactly } from "./wording.ts";
 
 const MOST_CHARACTERS = 2_000_000;
 const TONES: Record<Remark["verdict"], string> = {
@@ -13,13 +13,22 @@ const TONES: Record<Remark["verdict"], string> = {
   skipped: "quiet",
 };
 
-export function setUpPastedText(show: (board: Board) => void): void {
+type Show = (board: Board, pair: Pair | null) => void;
+
+export function setUpPastedText(show: Show): void {
   const output = byId("remarks", HTMLElement);
   let latest = new AbortController();
-  byId("check", HTMLButtonElement).onclick = async () => {
+  const field = byId("pasted", HTMLTextAreaElement);
+  // A verdict stands only beside the text that it is about.
+  const forget = () => {
     latest.abort();
+    output.replaceChildren();
+  };
+  field.oninput = forget;
+  byId("check", HTMLButtonElement).onclick = async () => {
+    forget();
     latest = new AbortController();
-    const text = byId("pasted", HTMLTextAreaElement).value;
+    const text = field.value;
     try {
       if (text.length > MOST_CHARACTERS) {
         const message = `The page checks up to ${exactly(MOST_CHARACTERS)} characters, and the command has no such limit`;
@@ -28,9 +37,9 @@ export function setUpPastedText(show: (board: Board) => void): void {
       const checked = await inBackground((background) => background.call("checkText", text), latest.signal);
       const lines = checked.remarks.map((remark) => line(remark, show));
       if (checked.unlisted) lines.push(make("li", "quiet", `and ${exactly(checked.unlisted)} more`));
-      output.replaceChildren(make("p", "", summary(checked)), make("ul", "lines", ...lines));
+      answer(output, make("p", "", summary(checked)), make("ul", "lines", ...lines));
     } catch (thrown) {
-      if (!(thrown instanceof Stopped)) output.replaceChildren(failureNotice(thrown, "Your text is untouched."));
+      if (!(thrown instanceof Stopped)) answer(output, failureNotice(thrown, "Your text is untouched."));
     }
   };
 }
@@ -42,9 +51,15 @@ function summary({ valid, wrong, unreadable, remarks }: CheckedText): string {
   return `${[...counts, ...(unreadable ? [`${exactly(unreadable)} unreadable`] : [])].join(", ")}.`;
 }
 
-function line({ lines: [first, last], verdict, text, board }: Remark, show: (board: Board) => void): HTMLElement {
+function line({ lines: [first, last], verdict, text, board, pair }: Remark, show: Show): HTMLElement {
   const place = first === last ? `Line ${first}` : `Lines ${first} to ${last}`;
-  const item = make("li", "", make("span", TONES[verdict], `${place}: ${text}`));
-  if (board) item.append(smallButton("Show", `Show the board of line ${first}`, () => show(board)));
+  const words = board && pair ? `the queens on ${attack(board.n, pair)}` : text;
+  const item = make("li", "", make("span", TONES[verdict], `${place}: ${words}`));
+  if (board)
+    item.append(
+      smallButton("Show", `Show the ${verdict === "puzzle" ? "puzzle" : "board"} of line ${first}`, () =>
+        show(board, pair),
+      ),
+    );
   return item;
 }

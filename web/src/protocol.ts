@@ -10,7 +10,8 @@ export interface Catalog {
 
 export interface Size {
   n: number;
-  methods: string[];
+  /** Why each of the methods that cannot count it cannot. */
+  refusals: Record<string, string>;
   fastest: string;
   publishedTotal: Digits | null;
 }
@@ -31,11 +32,15 @@ export interface Findings {
   isDone: boolean;
 }
 
+export type Pair = [number, number];
+
 export interface Remark {
   lines: [number, number];
   verdict: "unreadable" | "wrong" | "puzzle" | "valid" | "skipped";
   text: string;
   board: Board | null;
+  /** Two of its queens that attack each other. */
+  pair: Pair | null;
 }
 
 export interface CheckedText {
@@ -78,6 +83,7 @@ export interface BenchResult {
   workload: string;
   signature: string;
   score: number;
+  passes: number;
   noisy: boolean;
   interrupted: boolean;
   overrides: string[];
@@ -86,11 +92,16 @@ export interface BenchResult {
 
 export interface Failure {
   /** A crash is any failure that the library did not report itself. */
-  kind: "input" | "device" | "miscount" | "crash";
+  kind: "input" | "device" | "download" | "miscount" | "crash";
   message: string;
   /** Runs the work of a miscount natively. */
   command?: string | undefined;
 }
+
+export const DOWNLOAD_FAILURE: Failure = {
+  kind: "download",
+  message: "A part of the page did not arrive from its server. Check the connection, and try again",
+};
 
 export interface Calls {
   catalog(): Catalog;

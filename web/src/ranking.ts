@@ -1,5 +1,5 @@
 import type { Background } from "./background.ts";
-import { byId, make, smallButton } from "./dom.ts";
+import { answer, byId, make, smallButton } from "./dom.ts";
 import { failureNotice } from "./notices.ts";
 import type { BenchResult } from "./protocol.ts";
 import { methodName } from "./wording.ts";
@@ -11,7 +11,8 @@ const LONGEST_CAPTION = 120;
 export class Ranking {
   readonly #background: Background;
   #own: BenchResult[] = [];
-  /** By their JSON, so that a report that is dropped twice shows once. */
+  readonly #downloaded = new WeakSet<BenchResult>();
+  /** By their identity. */
   readonly #dropped = new Map<string, BenchResult>();
 
   constructor(background: Background) {
@@ -26,10 +27,17 @@ export class Ranking {
       addEventListener(type, (event) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        if (type === "drop")
-          this.#read([...event.dataTransfer.files]).then(() => chooser.scrollIntoView({ block: "center" }));
+        if (type === "drop") this.#read([...event.dataTransfer.files]);
       });
     }
+  }
+
+  get hasOwn(): boolean {
+    return this.#own.length > 0;
+  }
+
+  get hasUnsavedScores(): boolean {
+    return this.#own.some((result) => !this.#downloaded.has(result));
   }
 
   setOwn(results: BenchResult[]): void {
@@ -37,24 +45,36 @@ export class Ranking {
     this.#draw();
   }
 
+  /** Also the copies of them that were dropped. */
+  removeOwn(): void {
+    this.#remove(this.#own);
+  }
+
+  #remove(results: BenchResult[]): void {
+    for (const result of results) this.#dropped.delete(identity(result));
+    this.setOwn(this.#own.filter((own) => !results.includes(own)));
+  }
+
   async #read(files: File[]): Promise<void> {
     const notices = [];
     for (const file of files) {
       try {
         for (const result of await this.#background.call("readReport", file)) {
-          this.#dropped.set(JSON.stringify(result), result);
+          this.#dropped.set(identity(result), result);
         }
       } catch (thrown) {
         const outcome = "The other scores are kept. Reports come from this page, or from the command's benchmark.";
         notices.push(failureNotice(thrown, outcome, "This file was not ranked."));
       }
     }
-    byId("report-notice", HTMLElement).replaceChildren(...notices);
     this.#draw();
+    byId("ranking", HTMLElement).scrollIntoView({ block: "nearest" });
+    answer(byId("report-notice", HTMLElement), ...notices);
   }
 
   #draw(): void {
-    const results = [...this.#own, ...this.#dropped.values()];
+    const own = this.#own.map((result) => [identity(result), result] as const);
+    const results = new Map([...this.#dropped, ...own]).values();
     const byWorkload = Map.groupBy(results, ({ workload, signature }) => `${workload}, signature ${signature}`);
     const charts = [...byWorkload].map(([workload, results]) => this.#chart(workload, results));
     byId("ranking", HTMLElement).replaceChildren(...charts);
@@ -73,6 +93,10 @@ export class Ranking {
         "caption",
         make("span", "", caption(result, isOwn, hasMixedVersions)),
         make("strong", "", score),
+        smallButton("×", `Remove the score of ${score}`, () => {
+          this.#remove([result]);
+          byId("reports", HTMLElement).focus({ preventScroll: true });
+        }),
       );
       return make("li", isOwn ? "own" : "", heading, bar);
     });
@@ -89,7 +113,13 @@ export class Ranking {
     const report = new Blob([await this.#background.call("writeReport", result)], { type: "application/json" });
     const [href, download] = [URL.createObjectURL(report), `nqueens-${result.method}.json`];
     Object.assign(make("a", ""), { href, download }).click();
+    this.#downloaded.add(result);
   }
+}
+
+/** Equal for one run, wherever it has been. A score may come back from a file with another last digit. */
+function identity({ workload, device, backend, label, passes, score }: BenchResult): string {
+  return JSON.stringify([workload, device, backend, label, passes, score.toPrecision(12)]);
 }
 
 function caption(result: BenchResult, isOwn: boolean, showsVersion: boolean): string {

@@ -52,13 +52,18 @@ export class Stepper {
       if (!this.#background) {
         this.#background = new Background();
         await this.#background.call("study", this.#board);
+        for (const _ of this.#found) await this.#background.call("nextSolution");
       }
       const columns = await this.#background.call("nextSolution");
       if (columns) this.#found.push(columns);
       else this.#total = this.#found.length;
       this.#goTo(this.#place === place ? this.#found.length : this.#place);
     } catch (thrown) {
-      if (!(thrown instanceof Stopped)) this.#status.replaceChildren(failureNotice(thrown, "The board is as it was."));
+      if (thrown instanceof Stopped) return;
+      this.#status.replaceChildren(failureNotice(thrown, "The board is as it was."));
+      // The next press gets a new worker, which starts from the first solution.
+      this.end();
+      this.#background = undefined;
     } finally {
       this.#isSearching = false;
     }

@@ -1,31 +1,53 @@
-import { byId } from "./dom.ts";
+import { byId, onPress } from "./dom.ts";
 
-/** A button that starts a task on a device, and reads "Stop" while that runs. One task runs at a time. */
+type Task = (signal: AbortSignal) => Promise<void>;
+
+/** A button that starts a task on a device. One task runs at a time, and its `stopper` reads "Stop" meanwhile. */
 export class TaskButton {
   static readonly #all: TaskButton[] = [];
+  static #running: { stopper: TaskButton; controller: AbortController } | undefined;
   readonly #button: HTMLButtonElement;
-  #running: AbortController | undefined;
+  readonly #text: string;
+  #isAvailable = true;
 
-  constructor(id: string, task: (signal: AbortSignal) => Promise<void>) {
+  constructor(id: string, task: Task, stopper?: TaskButton) {
     this.#button = byId(id, HTMLButtonElement);
-    this.#button.disabled = false;
-    this.#button.onclick = () => (this.#running ? this.#running.abort() : this.run(task));
+    this.#text = this.#button.textContent;
+    onPress(this.#button, () => {
+      if (TaskButton.#running) TaskButton.#running.controller.abort();
+      else (stopper ?? this).#run(task);
+    });
     TaskButton.#all.push(this);
+    TaskButton.#draw();
   }
 
-  async run(task: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    if (TaskButton.#all.some((button) => button.#running)) return;
-    const text = this.#button.textContent;
-    this.#running = new AbortController();
-    this.#button.textContent = "Stop";
-    for (const other of TaskButton.#all) other.#button.disabled = other !== this;
+  static get isAnyRunning(): boolean {
+    return TaskButton.#running !== undefined;
+  }
+
+  set isAvailable(isAvailable: boolean) {
+    this.#isAvailable = isAvailable;
+    TaskButton.#draw();
+  }
+
+  async #run(task: Task): Promise<void> {
+    const controller = new AbortController();
+    TaskButton.#running = { stopper: this, controller };
+    TaskButton.#draw();
     this.#button.focus();
     try {
-      await task(this.#running.signal);
+      await task(controller.signal);
     } finally {
-      this.#running = undefined;
-      this.#button.textContent = text;
-      for (const other of TaskButton.#all) other.#button.disabled = false;
+      TaskButton.#running = undefined;
+      TaskButton.#draw();
+    }
+  }
+
+  static #draw(): void {
+    for (const each of TaskButton.#all) {
+      const stops = TaskButton.#running?.stopper === each;
+      each.#button.textContent = stops ? "Stop" : each.#text;
+      each.#button.disabled = TaskButton.#running ? !stops : !each.#isAvailable;
     }
   }
 }

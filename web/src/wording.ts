@@ -1,6 +1,6 @@
 // Numbers and names as people read them.
 
-import type { Digits } from "./protocol.ts";
+import type { Digits, Pair } from "./protocol.ts";
 
 const UNITS = [
   ["year", 31_557_600],
@@ -9,8 +9,11 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
+/** Making one for each number would take most of the time of drawing a large board. */
+const WHOLE_NUMBERS = new Intl.NumberFormat("en");
+
 export function exactly(count: Digits | number): string {
-  return BigInt(count).toLocaleString("en");
+  return WHOLE_NUMBERS.format(BigInt(count));
 }
 
 export function counted(count: Digits | number, noun: string): string {
@@ -28,8 +31,16 @@ export function duration(seconds: number): string {
   });
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function methodName(method: string): string {
-  return method.charAt(0).toUpperCase() + method.slice(1).replaceAll("-", " ");
+  return capitalized(method.replaceAll("-", " "));
+}
+
+export function attack(n: number, pair: Pair): string {
+  return `${pair.map((square) => lineNames(n, square).square).join(" and ")} attack each other`;
 }
 
 /** Squares go by their chess names while there are letters enough, and else as ROW:COL from 0, as in the command. */

@@ -2,17 +2,28 @@
 
 import init, * as library from "../generated/nqueens_web.js";
 import { findGpu, ignoreUnknownLimits } from "./find-gpu.ts";
-import type { Calls, Failure, Question, Reply } from "./protocol.ts";
+import { watchGpu } from "./gpu-watch.ts";
+import { type Calls, DOWNLOAD_FAILURE, type Failure, type Question, type Reply } from "./protocol.ts";
 
 /** The library refuses a far smaller report, so more is never read into memory. */
 const MOST_REPORT_BYTES = 1 << 23;
 
 const { parse, stringify } = JSON;
-const ready = init({ module_or_path: new URL("nqueens_web_bg.wasm", import.meta.url) });
+const ready = init({ module_or_path: new URL("nqueens_web_bg.wasm", import.meta.url) }).catch((thrown) => {
+  if (globalThis.WebAssembly && !(thrown instanceof WebAssembly.CompileError)) throw DOWNLOAD_FAILURE;
+  throw new Error("It needs a browser from 2024 or later, with WebAssembly turned on");
+});
 // Each call reports a failure to load.
 ready.catch(() => {});
 const reply = (message: Reply) => postMessage(message);
+const openCalls = new Set<number>();
+/** The first thing that went wrong with the GPU, which says more than whatever the library then meets. */
+let gpuTrouble: Failure | undefined;
 ignoreUnknownLimits();
+watchGpu((message, isStuck) => {
+  gpuTrouble ??= { kind: "device", message };
+  if (isStuck) failOpenCalls(gpuTrouble);
+});
 let study: library.Study;
 
 type Answering<T> = T | Promise<T>;
@@ -42,15 +53,33 @@ const calls: { [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Answ
   writeReport: (result) => library.writeReport(stringify(result)),
 };
 
+function fail(id: number, thrown: unknown): void {
+  const { kind = "crash", message = String(thrown), command } = (thrown ?? {}) as Partial<Failure>;
+  reply({ id, failure: (kind !== "miscount" && gpuTrouble) || { kind, message, command } });
+}
+
+function failOpenCalls(thrown: unknown): void {
+  for (const id of openCalls) fail(id, thrown);
+}
+
 addEventListener("message", async ({ data: { id, name, args } }: MessageEvent<Question>) => {
+  openCalls.add(id);
   try {
     await ready;
     reply({ id, answer: await Reflect.apply(calls[name], undefined, args) });
   } catch (thrown) {
-    const { kind = "crash", message = String(thrown), command } = thrown as Partial<Failure>;
-    reply({ id, failure: { kind, message, command } });
+    fail(id, thrown);
+  } finally {
+    openCalls.delete(id);
   }
 });
 
-// The page hears of errors, but not of rejections, and would wait for ever on a task that died in one.
-addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
+// A task that panics between two awaits never settles its call, and the page would wait for ever.
+addEventListener("error", (event) => {
+  event.preventDefault();
+  failOpenCalls(event.error);
+});
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  failOpenCalls(event.reason);
+});

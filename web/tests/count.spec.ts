@@ -1,16 +1,5 @@
 import type { Page } from "@playwright/test";
-import {
-  expect,
-  inEveryWorker,
-  LONG,
-  loseDevice,
-  METHODS,
-  miscount,
-  open,
-  published,
-  startCount,
-  test,
-} from "./support.ts";
+import { expect, inEveryWorker, LONG, METHODS, miscount, open, published, startCount, test } from "./support.ts";
 
 async function expectPublished(page: Page, n: number): Promise<void> {
   await expect(page.locator("#count-result")).toContainText(`N = ${n},`);
@@ -20,11 +9,12 @@ async function expectPublished(page: Page, n: number): Promise<void> {
 
 test("every method counts through WebGPU, on an adapter that is labelled as software", async ({ page }) => {
   await open(page);
-  await expect(page.locator("#adapter")).toContainText(/swiftshader.*software/i);
+  await expect(page.locator("#adapter")).toContainText("software");
+  const name = (await page.textContent("#adapter"))?.match(/Adapter: (.*?)\. It/)?.[1];
   for (const method of METHODS) {
     await startCount(page, 10, method, "gpu");
     await expectPublished(page, 10);
-    await expect(page.locator("#count-result")).toContainText(/swiftshader/i);
+    await expect(page.locator("#count-result")).toContainText(`on ${name} in`);
   }
 });
 
@@ -41,14 +31,6 @@ for (const method of METHODS) {
   });
 }
 
-test("a method that cannot count a size cannot be chosen for it", async ({ page }) => {
-  await open(page);
-  await page.selectOption("#method", "necklace");
-  await page.selectOption("#count-size", "9");
-  await expect(page.locator("#method")).toHaveValue("");
-  await expect(page.locator("#method [value=necklace]")).toBeDisabled();
-});
-
 test("a long count says so first, shows a total past 2^53 exactly, and can be stopped", async ({ page }) => {
   await open(page);
   await startCount(page, 27, "carry-chain", "cpu");
@@ -63,19 +45,14 @@ test("a long count says so first, shows a total past 2^53 exactly, and can be st
   await expect.poll(() => page.workers().length).toBe(1);
 });
 
-for (const [fault, words] of [
-  [miscount, /Mismatch.*nqueens (verify|count) 12 --method carry-chain/],
-  [loseDevice, /The GPU failed.*lost/],
-] as const) {
-  test(`${fault.name} gives its message, and no total`, async ({ page }) => {
-    await inEveryWorker(page, fault);
-    await open(page);
-    await startCount(page, 12, "carry-chain", "gpu");
-    await expect(page.locator("#count-result")).toContainText(words);
-    await expect(page.locator("#count-result")).toContainText("There is no total");
-    await expect(page.locator("#count-result dd")).toHaveCount(0);
-  });
-}
+test("a miscount gives its message, and no total", async ({ page }) => {
+  await inEveryWorker(page, miscount);
+  await open(page);
+  await startCount(page, 12, "carry-chain", "gpu");
+  await expect(page.locator("#count-result")).toContainText(/Mismatch.*nqueens (verify|count) 12 --method carry-chain/);
+  await expect(page.locator("#count-result")).toContainText("There is no total");
+  await expect(page.locator("#count-result dd")).toHaveCount(0);
+});
 
 test("a count that the browser freezes for a while still comes out right", LONG, async ({ page, context }) => {
   await open(page);

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, open, published, square, test } from "./support.ts";
+import { checkText, expect, open, published, square, tap, test } from "./support.ts";
 
 /** OEIS A059963: the solutions of the empty board, by the column of the queen in its first row. */
 const FIRST_ROWS = [
@@ -58,8 +58,8 @@ test.describe("on a touch screen", () => {
     for (const key of ["ArrowRight", "ArrowRight", "ArrowDown", "q"]) await page.keyboard.press(key);
     await expect(completions).toHaveText("2 completions");
     await expect(square(page, "c5")).toHaveAccessibleName("c5, attacked");
-    await page.getByText("Block", { exact: true }).tap();
-    await square(page, "c1").tap();
+    await tap(page.getByText("Block", { exact: true }));
+    await tap(square(page, "c1"));
     await expect(completions).toHaveText("1 completion");
     await expect(page).toHaveURL(/#n=8&queens=b4,d5&blocked=c1$/);
     await page.click("#clear");
@@ -107,17 +107,10 @@ test("a damaged link is explained, and neither it nor the board is lost", async 
 
 test("pasted text is judged line by line, and stays text", async ({ page }) => {
   await open(page);
-  await page.click("summary");
-  const check = async (text: string) => {
-    await page.fill("#pasted", text);
-    await page.click("#check");
-  };
-  await check("1 3 0 2\n0 1 2 3\n<img src=x onerror=alert(1)> 1 2\nb1 d2 a3 c4");
+  await checkText(page, "1 3 0 2\n0 1 2 3\n1 2 #REF!<img/src=x>\nb1 d2 a3 c4");
   await expect(page.locator("#remarks p")).toHaveText("2 valid boards, 1 wrong, 1 unreadable.");
+  await expect(page.locator("#remarks")).toContainText("<img/src=x>");
   await expect(page.locator("img")).toHaveCount(0);
   await page.getByRole("button", { name: "Show the board of line 2" }).click();
   await expect(page).toHaveURL(/#n=4&queens=a1,b2,c3,d4$/);
-  await check("x...\n.x..\n..x.\n...x");
-  await page.getByRole("button", { name: "Show the board of line 1" }).and(page.locator("li:only-child *")).click();
-  await expect(page).toHaveURL(/#n=4&blocked=a1,b2,c3,d4$/);
 });

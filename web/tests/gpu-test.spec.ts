@@ -6,20 +6,15 @@ import {
   LONG,
   METHODS,
   miscount,
-  NATIVE_REPORT,
   nqueens,
   open,
+  report,
   setHidden,
   startCount,
   test,
 } from "./support.ts";
 
 const A_LONG_WAIT = { timeout: 900_000 };
-
-function report(changes: object): string {
-  const parsed = JSON.parse(NATIVE_REPORT);
-  return JSON.stringify({ ...parsed, results: [{ ...parsed.results[0], ...changes }] });
-}
 
 test(
   "the GPU passes, its reports compare with native ones, and a later mismatch voids them",

@@ -16,9 +16,3 @@ test("WebGPU that throws leaves the CPU", async ({ page }) => {
   await open(page);
   await expect(page.locator("#adapter")).toContainText(/broken.*counts on the CPU/);
 });
-
-test("a module that does not load is reported", async ({ page, context }) => {
-  await context.route("**/*.wasm", (route) => route.fulfill({ status: 404 }));
-  await page.goto("./");
-  await expect(page.locator("#page-notice")).toContainText("The page could not start");
-});

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export { expect };
 
@@ -9,11 +9,16 @@ export const LONG = { tag: "@long" };
 export const NATIVE_REPORT = readFileSync("../tests/samples/bench-v1.json", "utf8");
 
 const WITH_SWIFTSHADER = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
+const WITHOUT_GPU = ["--disable-gpu", "--disable-features=WebGPUService"];
+const ANY_ADAPTER = { "gfx.webgpu.ignore-blocklist": true };
 
 /** Every test also fails on an uncaught error, and on any request but a GET of the page's own files. */
-function testIn(args: string[]) {
+function testIn(hasGpu: boolean) {
+  const launchOptions = process.env.FIREFOX
+    ? { executablePath: process.env.FIREFOX, firefoxUserPrefs: { "dom.webgpu.enabled": hasGpu, ...ANY_ADAPTER } }
+    : { executablePath: process.env.CHROMIUM ?? "", args: hasGpu ? WITH_SWIFTSHADER : WITHOUT_GPU };
   return base.extend({
-    launchOptions: [{ executablePath: process.env.CHROMIUM ?? "", args }, { scope: "worker" }],
+    launchOptions: [launchOptions, { scope: "worker" }],
     page: async ({ page, context, baseURL }, use) => {
       const faults: string[] = [];
       page.on("pageerror", (error) => faults.push(error.message));
@@ -26,18 +31,43 @@ function testIn(args: string[]) {
   });
 }
 
-export const test = testIn(WITH_SWIFTSHADER);
-export const testWithoutGpu = testIn(["--disable-gpu", "--disable-features=WebGPUService"]);
+export const test = testIn(true);
+export const testWithoutGpu = testIn(false);
 
 export async function open(page: Page, link = ""): Promise<void> {
   await page.goto(`./${link}`);
-  await expect(page.locator("#count")).toBeEnabled();
+  await expect(page.locator("#adapter")).not.toContainText("Looking");
 }
 
-/** Runs `script` at the start of every new worker, where it can make WebGPU misbehave. */
-export async function inEveryWorker(page: Page, script: () => void): Promise<void> {
-  const body = `(${script})();${readFileSync("dist/worker.js", "utf8")}`;
+async function beforeEveryWorker(page: Page, code: string): Promise<void> {
+  const body = code + readFileSync("dist/worker.js", "utf8");
   await page.context().route("**/worker.js", (route) => route.fulfill({ body, contentType: "text/javascript" }));
+}
+
+/** Runs `scripts`, and no earlier ones, at the start of every new worker, where they can make WebGPU misbehave. */
+export function inEveryWorker(page: Page, ...scripts: (() => void)[]): Promise<void> {
+  return beforeEveryWorker(page, scripts.map((script) => `(${script})();`).join(""));
+}
+
+/** Answers in the place of a GPU, whose real test takes minutes. `neverEnds` names calls that go unanswered. */
+export function withPlayedGpu(page: Page, { neverEnds = "", isSoftware = false, secondsFor22 = 100 } = {}) {
+  const [result] = JSON.parse(NATIVE_REPORT).results;
+  const answers = {
+    findGpu: { name: "Played GPU", isSoftware },
+    forecast: secondsFor22,
+    verify: { probes: 64, shadersMissed: 0 },
+    bench: { ...result, backend: "webgpu", score: 1 / 3, interrupted: false },
+  };
+  const play = (answers: Record<string, object>, neverEnds: string) =>
+    addEventListener("message", (event) => {
+      const { id, name, args } = event.data;
+      if (neverEnds.includes(name) || answers[name]) event.stopImmediatePropagation();
+      if (neverEnds.includes(name) || !answers[name]) return;
+      const { method } = args[0] ?? {};
+      const isOtherWorkload = name === "bench" && method !== "carry-chain";
+      postMessage({ id, answer: isOtherWorkload ? { ...answers[name], method, workload: method } : answers[name] });
+    });
+  return beforeEveryWorker(page, `(${play})(${JSON.stringify(answers)}, "${neverEnds}");`);
 }
 
 /** The shaders sign off properly, but add one too many to each sum. */
@@ -76,8 +106,41 @@ export async function startCount(page: Page, n: number, method = "", device?: "g
   await page.click("#count");
 }
 
+export async function checkText(page: Page, text: string): Promise<void> {
+  if (await page.locator("#pasted").isHidden()) await page.click("summary");
+  await page.fill("#pasted", text);
+  await page.click("#check");
+}
+
+/** Playwright cannot make a released Firefox count clicks, so there the second is an event that says it is one. */
+export async function doubleClick(target: Locator): Promise<void> {
+  if (!process.env.FIREFOX) return target.dblclick({ delay: 30 });
+
+  await target.page().evaluate(() => {
+    const clickAgain = ({ clientX, clientY }: MouseEvent) =>
+      setTimeout(() =>
+        document
+          .elementFromPoint(clientX, clientY)
+          ?.dispatchEvent(new MouseEvent("click", { detail: 2, bubbles: true })),
+      );
+    addEventListener("click", clickAgain, { once: true, capture: true });
+  });
+  await target.click();
+}
+
+/** Nor can it touch the screen there. */
+export function tap(target: Locator): Promise<void> {
+  return process.env.FIREFOX ? target.click() : target.tap();
+}
+
 export function square(page: Page, name: string) {
   return page.getByRole("gridcell", { name: new RegExp(`^${name}(,|$)`) });
+}
+
+/** A report of one native result, with these `changes` to it. */
+export function report(changes: object): string {
+  const parsed = JSON.parse(NATIVE_REPORT);
+  return JSON.stringify({ ...parsed, results: [{ ...parsed.results[0], ...changes }] });
 }
 
 export async function chooseReports(page: Page, files: Record<string, string | Buffer>): Promise<void> {

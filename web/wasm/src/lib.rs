@@ -9,6 +9,8 @@ mod failure;
 mod pasted;
 mod reports;
 
+use std::collections::BTreeMap;
+
 use nqueens::{Census, MAX_N, Method};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -21,13 +23,14 @@ fn start() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
-/// For each size, the methods that can count it, the fastest of them, and its published total.
+/// For each size, why some methods cannot count it, the fastest that can, and its published total.
 #[wasm_bindgen]
 pub fn catalog() -> String {
     let describe = |n| {
-        let methods = Vec::from_iter(Method::ALL.iter().filter(|method| method.require(n, &[]).is_ok()));
+        let refusal = |method: &Method| Some((method.name(), method.require(n, &[]).err()?.to_string()));
+        let refusals = BTreeMap::from_iter(Method::ALL.iter().filter_map(refusal));
         let total = Census::new(n).ok().and_then(|census| census.published_total()).map(|total| total.to_string());
-        json!({ "n": n, "methods": methods, "fastest": Method::fastest(n), "publishedTotal": total })
+        json!({ "n": n, "refusals": refusals, "fastest": Method::fastest(n), "publishedTotal": total })
     };
     to_json(json!({ "methods": Method::ALL, "sizes": Vec::from_iter((1..=MAX_N).map(describe)) }))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use nqueens::{BoardReader, Error, Puzzle, Reading, WrittenBoard};
+use nqueens::{BoardReader, Error, Flaw, Puzzle, Reading, WrittenBoard};
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,8 @@ struct Remark {
     text: String,
     /// If there is one that the page can show.
     board: Option<Board>,
+    /// Two of its queens that attack each other. The page names them, as it labels the board.
+    pair: Option<[u32; 2]>,
 }
 
 /// The most urgent comes first.
@@ -37,21 +39,19 @@ enum Verdict {
 
 #[wasm_bindgen(js_name = checkText)]
 pub fn check_text(text: &str) -> Answer {
-    let remarks: Result<Vec<_>, _> = match Puzzle::read(text.as_bytes()) {
-        // The reader of solutions would take blocked squares for free ones.
-        Ok(puzzle) if is_puzzle(&puzzle) => {
-            let board = Board::new(puzzle.n(), puzzle.placed(), puzzle.blocked()).ok();
-            let lines = [1, text.trim_end().lines().count() as u64];
-            Ok(vec![Remark {
-                lines,
-                verdict: Verdict::Puzzle,
-                text: "a board with blocked squares, to complete".into(),
-                board,
-            }])
-        }
-        _ => BoardReader::new(text.as_bytes()).map(|reading| reading.map(remark)).collect(),
-    };
-    let mut remarks = remarks.map_err(|error| Error::Input(error.to_string()))?;
+    let readings = BoardReader::new(text.as_bytes()).map(|reading| reading.map(remark));
+    let mut remarks: Vec<_> = readings.collect::<Result<_, _>>().map_err(|error| Error::Input(error.to_string()))?;
+    let is_solved = remarks.iter().any(|remark| remark.verdict == Verdict::Valid);
+    if let Some(puzzle) = Puzzle::read(text.as_bytes()).ok().filter(|grid| !is_solved && is_puzzle(grid)) {
+        // Only if there is an X for each row and no Q may those be queens, and then both readings are shown.
+        let may_be_queens = puzzle.placed().is_empty() && puzzle.blocked().count() == puzzle.n() as usize;
+        remarks.retain(|remark| may_be_queens && remark.verdict == Verdict::Wrong);
+        let lines = 1..=text.trim_end().lines().count() as u64;
+        let text =
+            format!("{}a board with blocked squares, to complete", if remarks.is_empty() { "" } else { "or else " });
+        let board = Board::new(puzzle.n(), puzzle.placed(), puzzle.blocked()).ok();
+        remarks.push(Remark { board, ..plain(lines, Verdict::Puzzle, text) });
+    }
     let count = |verdict| remarks.iter().filter(|remark| remark.verdict == verdict).count();
     let [valid, wrong, unreadable] = [Verdict::Valid, Verdict::Wrong, Verdict::Unreadable].map(count);
     remarks.sort_by_key(|remark| remark.verdict);
@@ -66,13 +66,11 @@ fn is_puzzle(grid: &Puzzle) -> bool {
     grid.placed().len() < grid.n() as usize && grid.blocked().next().is_some()
 }
 
+fn plain(lines: RangeInclusive<u64>, verdict: Verdict, text: String) -> Remark {
+    Remark { lines: lines.into_inner().into(), verdict, text, board: None, pair: None }
+}
+
 fn remark(reading: Reading) -> Remark {
-    let plain = |lines: RangeInclusive<u64>, verdict, text| Remark {
-        lines: lines.into_inner().into(),
-        verdict,
-        text,
-        board: None,
-    };
     match reading {
         Reading::Board(board) => judge(&board),
         Reading::Unreadable(lines, cause) => plain(lines, Verdict::Unreadable, cause),
@@ -83,9 +81,17 @@ fn remark(reading: Reading) -> Remark {
 }
 
 fn judge(board: &WrittenBoard) -> Remark {
-    let (verdict, text) = match board.check() {
+    let checked = board.check();
+    let (verdict, text) = match checked {
         Ok(()) => (Verdict::Valid, format!("a solution for N = {}", board.n)),
         Err(flaw) => (Verdict::Wrong, board.explain(flaw)),
     };
-    Remark { lines: [board.line; 2], verdict, text, board: Board::new(board.n, &board.queens, []).ok() }
+    let shown = Board::new(board.n, &board.queens, []).ok();
+    let pair = match checked {
+        Err(Flaw::Attack(one, other)) if shown.is_some() => {
+            Some([one, other].map(|queen| queen.row * board.n + queen.column))
+        }
+        _ => None,
+    };
+    Remark { board: shown, pair, ..plain(board.line..=board.line, verdict, text) }
 }
