@@ -34,6 +34,7 @@ impl Blocks {
         let is_part = |row: &Row| !matches!(row.kind, Words(_) | Grid) || grid::stands_out(row);
         self.idle.1 += if rows.iter().flatten().any(is_part) { 0 } else { text.len() + 20 };
         match rows {
+            Ok(rows) if rows.is_empty() && self.rows.len() < 1000 && lacks_rows(&self.rows, width) => {}
             Ok(rows) if rows.is_empty() && self.spaced + 1 >= self.rows.len() => self.spaced = self.rows.len(),
             Ok(rows) if !rows.is_empty() => rows.into_iter().for_each(|row| self.add(row)),
             rows => {
@@ -44,8 +45,9 @@ impl Blocks {
     }
 
     fn add(&mut self, row: Row) {
-        // A board may have a blank line after every row, but not after only some.
-        self.end(if self.spaced < self.rows.len() { self.spaced } else { 0 });
+        // Lone rows with blank lines after them are no part of what follows with none, unless they are its header.
+        let has_header = matches!(&self.rows[..], [a, b, ..] if a.counts_up() && a.cells.len() + 1 == b.cells.len());
+        self.end(if self.spaced < self.rows.len() && !has_header { self.spaced } else { 0 });
         // Only the next row shows that `1000` was no number.
         if let Some(last) = self.rows.last().filter(|last| last.kind == Single && row.kind == Grid)
             && let digits = String::from_iter(last.numbers().map(|number| number.to_string()))
@@ -61,7 +63,7 @@ impl Blocks {
             (_, Grid, List) => row.counts_up(),
             (List, List, List) if last.counts_up() || last.numbers().next() == first.checked_sub(1) => true,
             (kind, List, List) => kind == List && !is_valid && self.cells < MOST_QUEENS as usize / 8,
-            (_, Pairs | Squares, _) if self.spaced > 0 && row.cells.len().max(last.cells.len()) > 2 => false,
+
             (_, last, next) => last == next,
         });
         self.end(if joins { 0 } else { self.rows.len() });
@@ -131,6 +133,14 @@ impl Blocks {
         self.ready.extend(self.smallest.take().map(Reading::Board));
         self.ready.extend(skip(&mut self.skipped, self.has_boards.then_some(Reading::Summary)));
     }
+}
+
+/// Whether a grid of this `width`, or a board of pairs, must go on after a blank line.
+fn lacks_rows(rows: &[Row], width: usize) -> bool {
+    let side = width.saturating_sub(grid::labels(&rows[rows.len().saturating_sub(3)..]).iter().sum());
+    let lacks_queens = || !readings::squares(rows).is_ok_and(|board| board.queens.len() >= board.n.max(4) as usize);
+    let is_pairs = rows.first().is_some_and(|row| matches!(row.kind, Pairs | Squares));
+    if is_pairs { lacks_queens() } else { rows.iter().filter(|row| row.cells.len() == width).count() < side }
 }
 
 /// Whether the digits of a number are a board's columns, as in 15863724. A 0 in front has been lost.

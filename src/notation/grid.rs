@@ -40,7 +40,7 @@ pub fn drop_frames(rows: &mut Vec<Row>) {
     let marks = tally(proper().map(|row| &*row.cells));
     rows.retain(|row| {
         let own = tally([&*row.cells]);
-        let is_frame = own.keys().all(|&mark| "+-~*_".contains(mark)) || own.len() == row.cells.len().max(4);
+        let is_frame = own.keys().all(|&mark| "+-~*_`".contains(mark)) || own.len() == row.cells.len().max(4);
         !is_frame || row.cells.len() == 1 || shapes.contains(&shape(row)) && own.keys().all(|c| marks.contains_key(c))
     });
     // Numbers along the top or the bottom are labels only where the side has some too.
@@ -70,7 +70,7 @@ pub fn boards(mut rows: &[Row], by_rarity: bool) -> Result<Vec<WrittenBoard>, St
     while let Some(width) = rows.first().map(|row| row.cells.len()) {
         let [left, right] = labels(&rows[..rows.len().min(3)]);
         let side = width.saturating_sub(left + right).max(1);
-        let (grid, rest) = rows.split_at(side.min(rows.len()));
+        let grid = rows.split_off(..side.min(rows.len())).unwrap_or_default();
         let has_stray_labels = labels(grid) != [left, right] || grid.iter().any(Row::counts_up);
         if let Some(Row { line, cells, .. }) = grid.iter().find(|row| row.cells.len() != width) {
             return Err(format!("the grid is ragged: line {line} has {} cells, and not {width}", cells.len()));
@@ -85,7 +85,6 @@ pub fn boards(mut rows: &[Row], by_rarity: bool) -> Result<Vec<WrittenBoard>, St
             return Err("it is either a wrong board, or boards side by side: put them under each other".into());
         }
         boards.push(WrittenBoard { line: grid[0].line, n, queens, base: Some(0) });
-        rows = rest;
     }
     Ok(boards)
 }

@@ -1,6 +1,5 @@
 //! The lists and pairs in a line of numbers. Runs that are too short for a board are its labels.
 
-use super::MOST_QUEENS;
 use super::row::{Kind, Row, kind_of, runs};
 use super::token::{self, Cell, MOST_TOKENS, Opening, SLIP, Token};
 
@@ -10,17 +9,17 @@ const FORMS: &str = "a board is a list (1 3 0 2), a grid, pairs ((0,1) (1,3)), c
 pub fn rows(text: &str, line: u64) -> Result<Vec<Row>, String> {
     let (tokens, tail, has_words) = token::cut(text, false);
     let spelling = |token: &Token| token::start(&text[token.at as usize..], |c| !",;| \t\n])\"".contains(c));
-    let runs = runs(&tokens);
+    let (runs, most) = (runs(&tokens), super::MOST_QUEENS);
+    let is_fact = matches!(tokens[..], [first, _] if first.gap.opening == Some(Opening::Call));
     let (has_pairs, mut rows, mut has_strays, mut end) = (runs.iter().any(|run| run.1), Vec::new(), false, 0);
     for &(run, is_pairs) in runs.iter().filter(|(run, _)| !run.is_empty()) {
-        if run.len() > MOST_QUEENS as usize * (1 + usize::from(is_pairs)) || tokens.len() >= MOST_TOKENS {
-            return Err(format!("it has too many entries: the limit is {MOST_QUEENS} queens"));
+        if run.len() > most as usize * (1 + usize::from(is_pairs)) || tokens.len() >= MOST_TOKENS {
+            return Err(format!("it has too many entries: the limit is {most} queens"));
         }
         end += run.len();
         let (lead, inner, after) = (run[0].gap, run[run.len() - 1].gap, tokens.get(end).map_or(tail, |next| next.gap));
         has_strays |= end > run.len() && lead.signs > 0 && !lead.has_sign && !lead.has_word;
         let numbers = || run.iter().filter_map(|token| token.cell.number());
-        let is_fact = tokens.len() == 2 && lead.opening == Some(Opening::Call);
         let is_pairs = is_pairs || run.len() == 2 && (has_pairs || is_fact);
         let is_small = lead.opening == Some(Opening::Value) && matches!(numbers().max(), Some(..=2));
         let is_mixed = |cell: Cell| std::mem::discriminant(&cell) != std::mem::discriminant(&run[0].cell);

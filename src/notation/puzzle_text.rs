@@ -24,6 +24,7 @@ impl Puzzle {
         grid::drop_frames(&mut rows);
         let ([left, right], n) = (grid::labels(&rows), rows.len());
         let (mut placed, mut blocked, width) = (Vec::new(), Vec::new(), n + left + right);
+        let fits_height = rows.iter().any(|row| row.cells.len() == width);
         let bad = |line, cause: String| Err(Error::Input(format!("line {line}{cause}")));
         for (Row { line, cells, .. }, row) in rows.iter().zip(0..) {
             let squares = cells.get(left..cells.len() - right).unwrap_or_default();
@@ -35,8 +36,7 @@ impl Puzzle {
                     mark => return bad(line, format!(", square {}: {mark:?} is not Q, x, *, . or _", column + 1)),
                 }
             }
-            // If the height is amiss too, the fault is in the first row that differs from the one above it.
-            let fits_height = rows.iter().any(|other| other.cells.len() == width);
+            // If no row fits the height, the fault is in one that differs from the first, or else in the last.
             if cells.len() != width && (fits_height || cells.len() != rows[0].cells.len() || row as usize + 1 == n) {
                 return bad(line, format!(" has {} squares, and the grid has {n} rows", squares.len()));
             }

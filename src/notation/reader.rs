@@ -10,7 +10,6 @@ const LONGEST_STATEMENT: usize = 12 * MOST_QUEENS as usize;
 
 /// After this many bytes with no board, or 1,000 refusals, the text is taken for something else.
 const MOST_IDLE: usize = 8_000_000;
-/// Of brackets: far more than a list of grids needs.
 const DEEPEST: usize = 16;
 
 /// An iterator over the boards in a text: lists of columns, grids, pairs, chess squares and FEN.
@@ -125,8 +124,7 @@ fn without_comment(line: &str) -> &str {
 fn depth_after(line: &str, before: usize) -> usize {
     let step = |(depth, last): (usize, u8), byte| match byte {
         b'[' | b'(' | b'{' if last != 0x1b => (depth + 1, byte),
-        b']' | b')' | b'}' if depth <= DEEPEST => (depth.saturating_sub(1), byte),
-        _ => (depth, byte),
+        _ => (depth.saturating_sub(usize::from(matches!(byte, b']' | b')' | b'}') && depth <= DEEPEST)), byte),
     };
     // Words may leave one open, as `Results (first run` and `No solution :(` do.
     let aside = line.rsplit_once('(').filter(|_| !line.contains(['[', '{'])).map_or("[", |(_, aside)| aside);

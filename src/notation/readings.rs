@@ -85,7 +85,7 @@ pub fn list(rows: &[Row]) -> Result<WrittenBoard, String> {
     WrittenBoard::from_list(rows[0].line, &numbers(rows).unwrap_or_default())
 }
 
-fn squares(rows: &[Row]) -> Result<WrittenBoard, String> {
+pub fn squares(rows: &[Row]) -> Result<WrittenBoard, String> {
     let pair = |&cell| if let Cell::Lettered(file, rank @ 1..) = cell { Some([rank, file.into()]) } else { None };
     match rows.iter().flat_map(|row| &row.cells).map(pair).collect::<Option<Vec<_>>>() {
         Some(pairs) => Ok(WrittenBoard { base: None, ..WrittenBoard::from_pairs(rows[0].line, &pairs) }),

@@ -2,9 +2,6 @@
 
 use super::token::{Cell, Gap, Opening, Token};
 
-/// Text with more kinds of gaps than this has no pattern.
-const MOST_KINDS: usize = 24;
-
 /// Rows of different kinds are never parts of one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -44,9 +41,8 @@ pub struct Row {
 impl Row {
     /// `tokens` are from a text that starts on `line`.
     pub fn new(kind: Kind, tokens: &[Token], line: u64) -> Self {
-        let end = |token: Option<&Token>| token.map(|token| (token.gap, token.line)).unwrap_or_default();
-        let ((lead, first), (inner, last)) = (end(tokens.first()), end(tokens.last()));
-        let cells = tokens.iter().map(|token| token.cell).collect();
+        let ends = [tokens.first(), tokens.last()].map(|end| end.map(|end| (end.gap, end.line)).unwrap_or_default());
+        let ([(lead, first), (inner, last)], cells) = (ends, tokens.iter().map(|token| token.cell).collect());
         Self { line: line + u64::from(first), is_wrapped: first < last, kind, cells, lead, inner }
     }
 
@@ -69,6 +65,8 @@ impl Row {
 /// However a list of lists is punctuated, the gaps between its lists are fewer than those inside them. So this parts
 /// cells at their rarest gap until all gaps are alike, or make pairs. Each run comes with whether it is pairs.
 pub fn runs(tokens: &[Token]) -> Vec<(&[Token], bool)> {
+    /// Text with more kinds of gaps than this has no pattern.
+    const MOST_KINDS: usize = 24;
     let mut kinds: Vec<(usize, u32)> = Vec::new();
     for kind in tokens.iter().skip(1).map(|token| !token.gap.kind()) {
         match kinds.iter().position(|&(_, other)| other == kind) {

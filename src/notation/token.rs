@@ -76,10 +76,10 @@ pub fn start(text: &str, belongs: impl Fn(char) -> bool) -> &str {
 
 /// The cells, the gap after them, and whether there are words. Unless cut `as_marks`, punctuation is part of the gaps.
 pub fn cut(text: &str, as_marks: bool) -> (Vec<Token>, Gap, bool) {
-    let (mut tokens, mut gap, mut at, mut line) = (Vec::new(), Gap::default(), 0, 0);
+    let (mut tokens, mut gap, mut at, mut line, mut last, mut is_quoted) = (vec![], Gap::default(), 0, 0, '\n', false);
     let has_tabs_alone = text.contains('\t') && !text.contains([',', ';', '|', '│', '[', '(', '{']);
     let ends_cell = |c: char| matches!(c, ',' | ';') || c == '\t' && has_tabs_alone;
-    let (mut last, mut is_quoted) = ('\n', false);
+
     while let Some(c) = text[at..].chars().next().filter(|_| tokens.len() < MOST_TOKENS) {
         // Most text is plain numbers with a space after each, which need none of the care below.
         let digits = text[at..].bytes().take(9).take_while(u8::is_ascii_digit);
@@ -145,9 +145,9 @@ fn word(text: &str, before: char, as_marks: bool, gap: &mut Gap, mut push: impl 
     let name = start(text, |c| c.is_alphabetic() || c == '_');
     let digits = start(&text[name.len()..], |c| c.is_ascii_digit());
     let (length, after) = (name.len() + digits.len(), &text[name.len() + digits.len()..]);
-    let is_joined = after.starts_with(['.', ':', '/', '-']) && !".:/-+e".contains(before);
-    let joined = start(&text[name.len()..], |c| is_joined && (c.is_ascii_digit() || ".:/-e+".contains(c)));
-    let joined = joined.trim_end_matches(['.', ':', '/', '-', 'e', '+']);
+    let is_joined = after.starts_with(['.', ':', '/', '-']) && !".:/-+eE".contains(before);
+    let joined = start(&text[name.len()..], |c| is_joined && (c.is_ascii_digit() || ".:/-eE+".contains(c)));
+    let joined = joined.trim_end_matches(['.', ':', '/', '-', 'e', 'E', '+']);
     let letter = name.strip_prefix('Q').filter(|file| file.len() == 1 && !digits.is_empty()).unwrap_or(name);
     let is_among = |words: &str| words.split(' ').any(|word| name.eq_ignore_ascii_case(word));
     let is_name = after.starts_with(['(', '[']) || after.trim_start_matches([' ', '"', '\'']).starts_with([':', '=']);
@@ -160,7 +160,7 @@ fn word(text: &str, before: char, as_marks: bool, gap: &mut Gap, mut push: impl 
         (Ok(file), Ok(rank), _) if letter.len() == 1 => (Some(Cell::Lettered(file as u8 % 32, rank)), length),
         (Ok(mark), ..) if digits.is_empty() && !is_name => (Some(Cell::Mark(mark)), mark.len_utf8()),
         _ if as_marks && is_among("true false") => (Some(Cell::Mark(['1', '0'][name.len() - 4])), name.len()),
-        _ if is_among("nan na none null nil undefined true false") => (Some(SLIP), name.len()),
+        _ if is_among("nan na inf none null nil undefined true false") => (Some(SLIP), name.len()),
         _ => (None, if after.starts_with('(') { length } else { name.len() }),
     };
     // Names of one letter count as alike, for `P=2, R=4`.
