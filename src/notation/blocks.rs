@@ -57,24 +57,26 @@ impl Blocks {
             above.into_iter().for_each(|above| self.add(above));
         }
         let board = (row.kind == List).then(|| readings::list(from_ref(&row)).ok()).flatten();
-        let (is_valid, first) = (board.as_ref().is_some_and(WrittenBoard::is_valid), row.numbers().next().unwrap_or(0));
+        let (is_valid, width) = (board.as_ref().is_some_and(WrittenBoard::is_valid), row.cells.len());
+        let counts_on = |last: &Row| last.numbers().zip(row.numbers()).take(1).any(|(a, b)| a < b && b - a == 1);
         let joins = self.rows.last().is_some_and(|last| match (self.rows[0].kind, last.kind, row.kind) {
+            (_, List | Grid, List | Grid) if !is_valid && last.cells.len() == width.max(5) && counts_on(last) => true,
             (_, List, Grid) => last.counts_up() && (self.rows.len() == 1 || self.rows[1].kind == Grid),
             (_, Grid, List) => row.counts_up(),
-            (List, List, List) if last.counts_up() || last.numbers().next() == first.checked_sub(1) => true,
+            (List, List, List) if last.counts_up() || counts_on(last) => true,
             (kind, List, List) => kind == List && !is_valid && self.cells < MOST_QUEENS as usize / 8,
 
             (_, last, next) => last == next,
         });
         self.end(if joins { 0 } else { self.rows.len() });
         // A list is answered at once, unless it may be a header or start with a counter.
-        let has_counter = |width| width == 3 || width > 4 && readings::behind_counters(from_ref(&row)).is_some();
-        let may_go_on = || row.counts_up() || first <= 1 && has_counter(row.cells.len());
+        let has_counter = || width == 3 || width > 4 && readings::behind_counters(from_ref(&row)).is_some();
+        let may_go_on = || row.counts_up() || row.numbers().next() <= Some(1) && has_counter();
         let is_whole = self.rows.is_empty() && board.is_some() && (is_valid || !may_go_on());
         if let Some(board) = board.filter(|_| is_whole && is_valid) {
             return self.give(Reading::Board(board));
         }
-        self.cells += row.cells.len();
+        self.cells += width;
         self.rows.push(row);
         self.end(is_whole.into());
     }

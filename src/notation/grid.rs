@@ -74,7 +74,7 @@ pub fn boards(mut rows: &[Row], by_rarity: bool) -> Result<Vec<WrittenBoard>, St
         let has_stray_labels = labels(grid) != [left, right] || grid.iter().any(Row::counts_up);
         if let Some(Row { line, cells, .. }) = grid.iter().find(|row| row.cells.len() != width) {
             return Err(format!("the grid is ragged: line {line} has {} cells, and not {width}", cells.len()));
-        } else if grid.len() < side || side == 1 && count > 1 || has_stray_labels {
+        } else if grid.len() < side.max(4 * left) || side == 1 && count > 1 || has_stray_labels {
             return Err(format!("the grid is not square: it is {side} wide and {count} high"));
         }
         let squares = || grid.iter().map(|row| &row.cells[left..left + side]);

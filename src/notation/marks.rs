@@ -1,7 +1,7 @@
 //! The rows of a grid in a line of marks.
 
 use super::row::{Kind, Row, runs};
-use super::token::{self, BARS, Cell, QUEENS, SLIP, Token};
+use super::token::{self, Cell, QUEENS, SLIP, Token};
 
 const WORD_ENDS: [char; 7] = [' ', '\t', '\n', '"', '\'', ',', ';'];
 
@@ -18,12 +18,11 @@ pub fn rows(text: &str, line: u64, width: usize) -> Option<Vec<Row>> {
     let has_queen = marks().any(|mark| QUEENS.contains(&mark));
     let is_other = |cell: Cell| cell == SLIP || cell.number().is_some_and(|number| number > 0 || !has_queen);
     let others = tokens.iter().filter(|token| is_other(token.cell)).count();
-    let is_empty = |token: &Token| token.cell == Cell::Mark(' ');
-    let is_padding = tokens.len() != width && tokens.get(1).is_some_and(|_| tokens[1..].iter().all(is_empty));
-    let is_framed = || text.contains(BARS) || text.contains("[ ]");
+    let (is_empty, is_framed) = (|token: &Token| token.cell == Cell::Mark(' '), text.contains(['|', '│', '[']));
+    let is_padding = ![1, width].contains(&tokens.len()) && tokens.iter().skip(1).all(is_empty) && !is_framed;
     if tokens.is_empty() && !has_words && text.contains(|c: char| !c.is_whitespace() && !"[]\"".contains(c)) {
         return Some(vec![Row::new(Kind::Grid, &[], line)]);
-    } else if tokens.len() <= 2 * others || !has_queen && (others > 3 || is_padding && !is_framed()) {
+    } else if tokens.len() <= 2 * others || !has_queen && (others > 3 || is_padding) {
         return None;
     }
     // Where a mark stands for an empty square, empty cells are only padding.

@@ -76,8 +76,7 @@ impl<R: Read> BoardReader<R> {
         *first = if *depth == 0 { self.line } else { *first };
         text.extend([if *depth == 0 { "" } else { "\n" }, content]);
         *depth = depth_after(content, *depth);
-        let letters = || text.bytes().filter(u8::is_ascii_alphabetic).count();
-        if *depth == 0 && text.len() > MOST_IDLE && letters() > 2 * MOST_IDLE {
+        if *depth == 0 && text.len() > MOST_IDLE && text.matches(char::is_alphabetic).count() / 2 > MOST_IDLE {
             self.blocks.idle.1 = MOST_IDLE;
         } else if *depth == 0 {
             self.blocks.take(text, *first..=self.line);

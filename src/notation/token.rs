@@ -5,7 +5,7 @@ pub const MOST_TOKENS: usize = 4 * super::MOST_QUEENS as usize;
 /// `@` is how our own drawings show a queen that was placed beforehand.
 pub const QUEENS: [char; 6] = ['Q', 'q', '@', '♛', '♕', '👑'];
 
-pub const BARS: [char; 4] = ['|', '│', '┃', '║'];
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// What stands where a column might, and is none: `-1`, `2.5`, `NaN`.
 pub const SLIP: Cell = Cell::Mark(char::REPLACEMENT_CHARACTER);
 
