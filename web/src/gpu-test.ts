@@ -3,21 +3,22 @@ import { browserName, systemName } from "./browser-name.ts";
 import { byId, make } from "./dom.ts";
 import { failureNotice, notice } from "./notices.ts";
 import { showProgress } from "./progress-view.ts";
-import type { BenchResult, Catalog, Failure, Gpu, Progress, Request, Size } from "./protocol.ts";
+import type { BenchResult, Catalog, Failure, Gpu, Request, Size } from "./protocol.ts";
 import type { Ranking } from "./ranking.ts";
 import { TaskButton } from "./task-button.ts";
 import { Timetable } from "./timetable.ts";
-import { counted, methodName } from "./wording.ts";
+import { counted, duration, methodName } from "./wording.ts";
 
 /** Two boards that are checked whole, that of the benchmarks, and one of record size. Their shaders differ. */
 const VERIFIED_SIZES = [11, 12, 22, 28];
-/** A first guess for one of them. Much of it is the reference solver's, so it hardly depends on the GPU. */
-const SECONDS_TO_VERIFY = 3.5;
-const LEAST_SECONDS_TO_BENCH = 11;
-/** A slow device needs four passes, and has begun some more by then. */
-const PASSES_TO_BENCH = 5;
-/** The solutions in a pass of each workload, as a share of those of N = 22. */
-const PASS_SHARES: Record<string, number> = { "carry-chain": 1.7e-6, "color-split": 1e-3, necklace: 7e-4 };
+/**
+ * First guesses at the seconds of a step. On a real GPU a benchmark takes its ten, and a check is mostly the reference
+ * solver's work. Those for software were measured on SwiftShader, with two busy cores.
+ */
+const HARDWARE_SECONDS = { verify: 3, bench: 12 };
+const SOFTWARE_SECONDS = { verify: 3, bench: 25 };
+/** The bulk methods' probes of large boards, by size. */
+const SOFTWARE_BULK_SECONDS: Record<number, number> = { 22: 15, 28: 60 };
 
 /** "Test this GPU": verifies every method, and only then scores them. */
 export class GpuTest {
@@ -39,6 +40,8 @@ export class GpuTest {
   offer(gpu: Gpu | null): void {
     this.#requests = this.#catalog.methods.map((method) => ({ method, gpu }));
     this.#button.isAvailable = gpu !== null;
+    const { secondsLeft } = this.#plan().progress();
+    byId("test-length", HTMLElement).textContent = gpu ? `It should take about ${duration(secondsLeft)} here.` : "";
     this.#result.replaceChildren(...(gpu ? [] : [notice("There is no GPU to test, but you can still rank reports.")]));
   }
 
@@ -51,12 +54,12 @@ export class GpuTest {
 
   async #run(signal: AbortSignal): Promise<void> {
     const running = byId("test-running", HTMLElement);
-    let ticker: ReturnType<typeof setInterval> | undefined;
+
     for (const element of [this.#steps, this.#result]) element.replaceChildren();
     running.hidden = false;
+    this.#timetable = this.#plan();
+    const ticker = setInterval(() => this.#tick(), 1000);
     try {
-      this.#timetable = await this.#plan(signal);
-      ticker = setInterval(() => this.#tick(), 1000);
       for (const request of this.#requests) await this.#verify(request, signal);
       const results = [];
       for (const request of this.#requests) results.push(await this.#bench(request, signal));
@@ -72,16 +75,14 @@ export class GpuTest {
     }
   }
 
-  async #plan(signal: AbortSignal): Promise<Timetable> {
-    const benches = [];
-    for (const request of this.#requests) {
-      show(`Timing a sample of ${methodName(request.method).toLowerCase()}, to see how long the test will take…`);
-      const whole = await inBackground((background) => background.call("forecast", 22, request), signal);
-      const guess = PASSES_TO_BENCH * whole * (PASS_SHARES[request.method] ?? 0);
-      benches.push({ kind: "bench", guess: Math.max(guess, LEAST_SECONDS_TO_BENCH) });
-    }
-    const sizes = this.#requests.flatMap((request) => this.#sizes(request));
-    return new Timetable([...sizes.map(() => ({ kind: "verify", guess: SECONDS_TO_VERIFY })), ...benches]);
+  #plan(): Timetable {
+    const isSoftware = this.#requests[0]?.gpu?.isSoftware;
+    const { verify, bench } = isSoftware ? SOFTWARE_SECONDS : HARDWARE_SECONDS;
+    const checks = this.#requests.flatMap((request) => {
+      const slow = isSoftware && request.method !== "carry-chain" ? SOFTWARE_BULK_SECONDS : {};
+      return this.#sizes(request).map(({ n }) => ({ kind: "verify", guess: slow[n] ?? verify }));
+    });
+    return new Timetable([...checks, ...this.#requests.map(() => ({ kind: "bench", guess: bench }))]);
   }
 
   #sizes({ method }: Request): Size[] {
@@ -90,7 +91,8 @@ export class GpuTest {
 
   #tick(): void {
     this.#describeStep();
-    show(this.#timetable.progress());
+    const [bar, text] = [byId("test-progress", HTMLProgressElement), byId("test-time-left", HTMLElement)];
+    showProgress(bar, text, this.#timetable.progress());
   }
 
   /** Keeps a line's state up to date with what it is `doing`, and for how long. */
@@ -159,8 +161,4 @@ function nextChangeOfView(signal: AbortSignal): Promise<unknown> {
     document.addEventListener("visibilitychange", resolve, { once: true });
     signal.addEventListener("abort", resolve);
   });
-}
-
-function show(progress: Progress | string): void {
-  showProgress(byId("test-progress", HTMLProgressElement), byId("test-time-left", HTMLElement), progress);
 }

@@ -50,11 +50,11 @@ export function inEveryWorker(page: Page, ...scripts: (() => void)[]): Promise<v
 }
 
 /** Answers in the place of a GPU, whose real test takes minutes. `neverEnds` names calls that go unanswered. */
-export function withPlayedGpu(page: Page, { neverEnds = "", isSoftware = false, secondsFor22 = 100 } = {}) {
+export function withPlayedGpu(page: Page, { neverEnds = "", isSoftware = false } = {}) {
   const [result] = JSON.parse(NATIVE_REPORT).results;
   const answers = {
     findGpu: { name: "Played GPU", isSoftware },
-    forecast: secondsFor22,
+    forecast: 100,
     verify: { probes: 64, shadersMissed: 0 },
     bench: { ...result, backend: "webgpu", score: 1 / 3, interrupted: false },
   };

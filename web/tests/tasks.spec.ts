@@ -123,18 +123,18 @@ test("a real GPU is the default device, and a software one is not", async ({ pag
   }
 });
 
-test("the test forecasts from the speed of this GPU, and its bar and its line keep moving", async ({ page }) => {
+test("the test has a forecast for this kind of GPU, and its bar and its line keep moving", async ({ page }) => {
   await page.clock.install();
-  for (const [secondsFor22, forecast] of [
-    [10, /about \d+ seconds left/],
-    [100_000, /about [\d.]+ minutes left/],
+  for (const [isSoftware, forecast] of [
+    [false, /about \d+ seconds/],
+    [true, /about [\d.]+ minutes/],
   ] as const) {
-    await withPlayedGpu(page, { neverEnds: "bench", secondsFor22 });
-
+    await withPlayedGpu(page, { neverEnds: "verify", isSoftware });
     await open(page);
+    await expect(page.locator("#test-length")).toContainText(forecast);
     await page.click("#test");
     const [line, bar] = [page.locator("#test-steps li").last(), page.locator("#test-progress")];
-    await expect(line).toContainText("Time carry chain");
+    await expect(line).toContainText("Verify carry chain");
     await expect(page.locator("#test-time-left")).toContainText(forecast);
     const [text, value] = [await line.textContent(), Number(await bar.getAttribute("value"))];
     await page.clock.fastForward(5000);
