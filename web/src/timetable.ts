@@ -38,8 +38,9 @@ export class Timetable {
   #expected(): number[] {
     return this.#steps.slice(this.#place).map(({ kind, guess }) => {
       const done = this.#steps.slice(0, this.#place).filter((step) => step.kind === kind);
-      // Its own guess counts as one more step that went as planned, so that one odd step does not rule.
-      return (guess * (guess + sum(done.map(({ took = 0 }) => took)))) / (guess + sum(done.map((step) => step.guess)));
+      // The median, with one more step that went as planned, so that one slow compilation does not rule.
+      const paces = [1, ...done.map(({ took = 0, guess }) => took / guess)].sort((one, other) => one - other);
+      return guess * (paces[(paces.length - 1) >> 1] ?? 1);
     });
   }
 }
