@@ -39,6 +39,17 @@ pub fn rows(text: &str, line: u64) -> Result<Vec<Row>, String> {
         if let Some(slip) = slip {
             return Err(format!("'{:.20}' is not a column number; {FORMS}", spelling(slip)));
         }
+        if let [.., before_last, last] = run
+            && !is_pairs
+            && !inner.has_word
+            && let Some(separator) = text.get(before_last.at as usize + spelling(before_last).len()..last.at as usize)
+            && let Some(rest) = text[last.at as usize + spelling(last).len()..].strip_prefix(separator)
+            && separator.contains([',', ';'])
+            && rest.starts_with(char::is_alphabetic)
+        {
+            // It is set off just as the entries are, so the list may be longer than its numbers.
+            return Err(format!("'{:.20}' is not a column number; {FORMS}", token::start(rest, char::is_alphanumeric)));
+        }
         let mut row = Row::new(Kind::Pairs, run, line);
         row.kind = if is_pairs { Kind::Pairs } else { kind_of(&row.cells) };
         rows.extend((is_pairs || !is_titles(&row)).then_some(row));

@@ -13,6 +13,7 @@ mod faults;
 mod interruptions;
 #[cfg(unix)]
 mod limits;
+mod profile;
 mod puzzles;
 mod sums;
 mod support;

@@ -31,6 +31,8 @@ pub struct Capacity {
     pub wants_large_batches: bool,
     /// The largest buffer that a kernel can use, in bytes.
     pub largest_buffer: usize,
+    /// Whether its buffers take the host's memory.
+    shares_memory: bool,
 }
 
 impl Capacity {
@@ -59,9 +61,9 @@ impl Capacity {
                 most_placements: placements,
                 wants_large_batches: !is_software,
                 largest_buffer,
+                shares_memory: kind != AdapterKind::Discrete,
             };
-            let on_card = if kind == AdapterKind::Discrete { 0 } else { capacity.card_bytes() };
-            let needed = capacity.host_bytes() + on_card;
+            let needed = capacity.memory();
             if needed <= settings.memory {
                 return Ok(capacity);
             } else if producers > MOST_PRODUCERS / 2 || (placements <= Room::FIRST_PLACEMENTS && producers > 1) {
@@ -72,6 +74,11 @@ impl Capacity {
                 return Err(Refusal::Memory { n: size.get(), needed }.into());
             }
         }
+    }
+
+    /// The most bytes of the budget that it uses.
+    pub fn memory(&self) -> u64 {
+        self.host_bytes() + if self.shares_memory { self.card_bytes() } else { 0 }
     }
 
     fn host_bytes(&self) -> u64 {

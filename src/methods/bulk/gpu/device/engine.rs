@@ -16,7 +16,7 @@ use crate::methods::bulk::gpu::host::room::Rooms;
 use crate::methods::bulk::gpu::host::tallied::Tallied;
 use crate::methods::bulk::gpu::host::variant::Variant;
 use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Running, Tuning};
+use crate::seam::{Engine, Feed, Needs, Running, Tuning};
 
 pub struct GpuEngine {
     pub(in crate::methods::bulk::gpu) retries: Retries,
@@ -46,6 +46,10 @@ impl<P: Tallied + Clone> Engine<P> for GpuEngine {
             };
             retries.run(&gpu, feed, attempt).await
         })
+    }
+
+    fn needs(&mut self, _: &P) -> Needs {
+        Needs { memory: Some(self.driver.card.capacity.memory()), ..Needs::default() }
     }
 
     fn tuning(&self) -> Tuning {

@@ -8,7 +8,7 @@ use crate::methods::bulk::gpu::host::variant::{LARGEST_SMALL_BOARD, Variant, lev
 use crate::methods::bulk::spread::most_quarter_rows;
 
 /// A longer round spends less on tickets, but takes longer to compile, and lets a lane wait longer for a new tree.
-const MOST_SWEEPS: f64 = 24.0;
+pub const MOST_SWEEPS: u32 = 24;
 /// The least size of a tree's parts. Smaller ones let the lanes end closer together, but repeat more of the tree's
 /// top. With forced queens many tickets are in vain, and each part repeats those.
 const PART_NODES: f64 = 100.0;
@@ -24,7 +24,7 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(size: Size, variant: Variant) -> Self {
+    pub fn new(size: Size, variant: Variant, most_sweeps: u32) -> Self {
         let Variant::Fitted { queens, forced } = variant else {
             let largest_small = Size::new(LARGEST_SMALL_BOARD).expect("a valid size");
             let depth = most_quarter_rows(size).max(most_quarter_rows(largest_small));
@@ -35,7 +35,7 @@ impl Pipeline {
         let listed = f64::from(queens) - f64::from(size.get() % 2) / 2.0;
         let widths = level_widths(size, listed, queens, forced, 0);
         let (nodes, widest) = (widths.iter().sum::<f64>(), widths.iter().copied().fold(0.0, f64::max));
-        let sweeps = (2.5 * widest.powf(0.4)).clamp(2.0, MOST_SWEEPS);
+        let sweeps = (2.5 * widest.powf(0.4)).clamp(2.0, most_sweeps.into());
         let visits_of_level = |level: usize| {
             // Below the widest level, nodes come in bursts, and a slow stage would hold up those above.
             let exponent = if widths[..level].contains(&widest) { 0.2 } else { 0.7 };

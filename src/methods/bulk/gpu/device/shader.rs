@@ -1,10 +1,13 @@
 //! Puts the text of the two kernels together.
 
-use super::round::Pipeline;
+use super::round::{MOST_SWEEPS, Pipeline};
 use crate::board::Size;
 use crate::error::CardMaker;
 use crate::gpu::{Adapter, with_prelude};
 use crate::methods::bulk::gpu::host::variant::Variant;
+
+/// SwiftShader's time to compile grows faster than the round does.
+const SWEEPS_BY_SELECT: u32 = 4;
 
 /// Ways to say the same, of which drivers and cards favor one or the other.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +34,7 @@ pub fn multiply(lanes: u32) -> String {
 }
 
 pub fn tally(size: Size, variant: Variant, lanes: u32, dialect: Dialect) -> String {
-    let pipeline = Pipeline::new(size, variant);
+    let pipeline = Pipeline::new(size, variant, if dialect.by_select { SWEEPS_BY_SELECT } else { MOST_SWEEPS });
     let constants = [
         ("WORKGROUP_SIZE", lanes),
         ("QUEENS", if let Variant::Fitted { queens, .. } = variant { queens } else { 0 }),

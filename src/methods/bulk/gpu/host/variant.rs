@@ -67,7 +67,7 @@ impl Search {
         let is_fitted = size.get() > LARGEST_SMALL_BOARD && is_balanced && !pins.has_one_on_an_even_column();
         let search = Self { size, queens: Queens { count, pinned_files }, listed, is_fitted, has_edge_rows: false };
         // An edge row takes a ticket for each route. Where trees are small, or most sets have file 0 anyway, that costs
-        // more than it saves.
+        // more than it saves, unless the full rows of the board are cut by file 0 too.
         let edge_rows_pay = fixed_files(size, false) > 0 || search.steps(1) < search.steps(0);
         Self { has_edge_rows: is_fitted && edge_rows_pay, ..search }
     }

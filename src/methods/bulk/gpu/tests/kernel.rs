@@ -7,7 +7,7 @@ use crate::error::{Breakdown, Error};
 use crate::gpu::Failure;
 use crate::gpu::testing::{assert_portable, assert_same_layout, workgroup_bytes};
 use crate::methods::bulk::gpu::GpuEngine;
-use crate::methods::bulk::gpu::device::round::Pipeline;
+use crate::methods::bulk::gpu::device::round::{MOST_SWEEPS, Pipeline};
 use crate::methods::bulk::gpu::device::shader::{self, Dialect};
 use crate::methods::bulk::gpu::host::batch::{MOST_WORKGROUPS, Product};
 use crate::methods::bulk::gpu::host::packer::MOST_SECTION_TASKS;
@@ -50,7 +50,7 @@ fn structs_have_the_shaders_layout() {
 fn every_round_visits_every_stage() {
     for (n, forced) in (16..=32).flat_map(|n| (0..=2).map(move |forced| (n, forced))) {
         for variant in (forced + 2..=n / 2).map(|queens| fitted(queens, forced)).chain([Variant::AnyDepth]) {
-            let Pipeline { depth, round, .. } = Pipeline::new(size(n), variant);
+            let Pipeline { depth, round, .. } = Pipeline::new(size(n), variant, MOST_SWEEPS);
             let visits = |stage| round.iter().filter(|&&visited| visited == stage).count();
             assert!((0..depth).all(|stage| (1..=24).contains(&visits(stage))), "N = {n}: {round:?}");
         }

@@ -11,7 +11,7 @@ use super::model::{Tree, Waves, routes};
 use super::support::{Watcher, size};
 use crate::gpu::{Producer, amd_compiler};
 use crate::methods::bulk::gpu::Tallied;
-use crate::methods::bulk::gpu::device::round::Pipeline;
+use crate::methods::bulk::gpu::device::round::{MOST_SWEEPS, Pipeline};
 use crate::methods::bulk::gpu::device::shader::{self, Dialect};
 use crate::methods::bulk::gpu::host::batch::Batch;
 use crate::methods::bulk::gpu::host::order::orders;
@@ -96,7 +96,7 @@ fn amd_compiles_the_tally() {
             && let Some(&task) = rng.choice(tasks)
         {
             found = Some(variant);
-            let (pipeline, lanes) = (Pipeline::new(size(n), variant), CARD.of(size(n), variant));
+            let (pipeline, lanes) = (Pipeline::new(size(n), variant, MOST_SWEEPS), CARD.of(size(n), variant));
             waves.run(task, batch.placements.as_slice(), &pipeline, lanes, WAVE_SIZE);
             for count in (0..task.placements()).flat_map(|placement| trees(batch, task, placement)).map(Tree::count) {
                 (nodes, leaves) = (nodes + count.0, leaves + count.1);
@@ -112,7 +112,7 @@ fn amd_compiles_the_tally() {
     assert_eq!(waves.leaves, leaves, "the model's lanes missed leaves");
 
     let variant = found.unwrap();
-    let (lanes, pipeline) = (CARD.of(size(n), variant), Pipeline::new(size(n), variant));
+    let (lanes, pipeline) = (CARD.of(size(n), variant), Pipeline::new(size(n), variant, MOST_SWEEPS));
     amd_compiler::compile(&shader::tally(size(n), variant, lanes, Dialect { by_select: false, by_shift: true }))
         .unwrap();
     let per_node = |wave_events: u64| (wave_events * lanes.min(WAVE_SIZE as u32) as u64) as f64 / nodes as f64;
