@@ -99,12 +99,12 @@ fn a_fault_in_only_the_deepest_variant_is_caught_by_verify_and_by_a_runs_probes(
         return;
     }
     let scratch = &Scratch::new();
-    for (method, deepest) in [("color-split", "full-10"), ("necklace", "edge-10")] {
+    for method in ["color-split", "necklace"] {
         // One probe for each set of variants.
         let verify = &format!("verify 28 --method {method} --device gpu --sample 5 --format json");
         // No variant is eleven rows deep, so this fault strikes nothing.
         let sound = with_fault(scratch, "deep@11", verify, 0).object();
-        assert!(sound["variants"].as_array().unwrap().contains(&deepest.into()), "{sound}");
+        assert!(sound["variants"].as_array().unwrap().contains(&"full-10".into()), "{sound}");
         assert!(sound["variants_missed"] == Value::Array(Vec::new()) && sound["nonzero"] == 5, "{sound}");
         with_fault(scratch, "deep@10", verify, 1).complains("To reproduce it");
         with_fault(scratch, "deep@7", &format!("count 22 --method {method} --device gpu"), 1).complains("in a probe");
