@@ -8,7 +8,8 @@ fn a_profile_names_each_kernel_and_accounts_for_the_whole_run() {
     for (method, kernels) in [("carry-chain", &["search"][..]), ("necklace", &["any-depth", "multiply"])] {
         let printed = run(&format!("count 12 --method {method} --device gpu --quiet --format json --profile"), 0);
         assert_published(&printed.object());
-        if !printed.err.contains("no timestamp queries") {
+        // Lavapipe has them, and other adapters may not.
+        if printed.err.contains("llvmpipe") || !printed.err.contains("no timestamp queries") {
             kernels.iter().for_each(|kernel| _ = printed.complains(&format!("\n{kernel} ")));
         }
         let shares =

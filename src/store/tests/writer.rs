@@ -9,6 +9,7 @@ fn writer_with(path: &Path, plan: &Plan, results: &[(u32, u128)]) -> (Writer, Jo
     (writer, journal)
 }
 
+#[cfg(unix)]
 fn units_in(path: &Path) -> Option<Vec<u32>> {
     let checkpoint = Checkpoint::read(path).unwrap();
     assert_eq!(checkpoint.damaged_records(), 0);

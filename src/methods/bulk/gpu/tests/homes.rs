@@ -39,7 +39,7 @@ fn on_an_even_board_a_quarter_of_the_rows_are_searched_in_full_and_half_at_the_e
 
 #[test]
 fn on_an_odd_board_about_half_of_the_rows_are_edge_rows() {
-    let [strands, full, edge] = rows_of(&row_sets("bbbbbbbwwwwwwwwwwwwwwwbbbbbbb/7"));
+    let [strands, full, edge] = rows_of(&row_sets("bbbbbbwwwwwwwwwwwwwwwbbbbbbbb/7"));
     assert_eq!(full + edge, strands);
-    assert!(edge >= strands * 45 / 100, "{edge} of {strands}");
+    assert!(edge > strands * 45 / 100, "{edge} of {strands}");
 }
