@@ -60,7 +60,7 @@ pub use methods::{MethodKind as Method, Workload};
 pub use notation::{BoardReader, Census, MOST_QUEENS, Reading, WrittenBoard};
 pub use plan::{Counts, Effort, Entry, NumberList, Plan, Shard, Summary, Unit, Worker};
 pub use seam::profile::{Profile, Profiler};
-pub use seam::settings::{GpuSettings, Settings};
+pub use seam::{GpuSettings, Settings};
 pub use simd::InstructionSet;
 pub use store::{
     AuditDraw, AuditScore, BenchFailure, BenchResult, Campaign, Cause, Checkpoint, ChunkSums, Contribution, Credits,

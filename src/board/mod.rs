@@ -3,6 +3,7 @@
 pub mod backtrack;
 mod check;
 mod heat_map;
+mod lines;
 mod position;
 pub mod published;
 mod puzzle;
@@ -13,7 +14,8 @@ mod square;
 
 pub use check::{Flaw, check, check_squares};
 pub use heat_map::HeatMap;
-pub use position::{Blocked, Position, members};
+pub use lines::members;
+pub use position::{Blocked, Position};
 pub use puzzle::Puzzle;
 pub use size::Size;
 pub use solutions::{Solution, Solutions};

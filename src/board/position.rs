@@ -1,15 +1,7 @@
 //! A partly filled board, as the bit sets that a search needs.
 
 use super::Size;
-
-/// The positions of the set bits, lowest first.
-pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
-        Some(lowest)
-    })
-}
+use super::lines::members;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {

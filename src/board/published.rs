@@ -7,18 +7,18 @@ use crate::board::Size;
 
 /// What others have published for one board.
 #[derive(Clone, Copy, Debug)]
-pub struct Counts {
+pub struct Figures {
     pub total: Option<u128>,
     pub unique: Option<u128>,
     pub half_turn: Option<u128>,
     pub quarter_turn: Option<u128>,
 }
 
-pub fn counts(size: Size) -> Counts {
+pub fn counts(size: Size) -> Figures {
     let table = include_str!("../../assets/published-counts.csv");
     let line = table.lines().nth(size.get() as usize).expect("the table has a line for every size");
     let field = |index| line.split(',').nth(index).and_then(|text: &str| text.parse().ok());
-    Counts { total: field(1), unique: field(2), half_turn: field(3), quarter_turn: field(4) }
+    Figures { total: field(1), unique: field(2), half_turn: field(3), quarter_turn: field(4) }
 }
 
 /// As (chunk, sum).

@@ -33,7 +33,7 @@ impl Puzzle {
     pub fn place(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Self> {
         self.placed.extend(squares);
         place_all(self.size, &self.placed)?;
-        self.placed.sort_by_key(|square| square.row);
+        self.placed.sort_by_cached_key(|square| square.row);
         self.placed.dedup();
         self.checked()
     }

@@ -1,11 +1,10 @@
 //! The side of a board that the counters can handle.
 
-use std::fmt;
-
+use super::lines::members;
 use crate::error::{Error, Result};
 
 /// A board's side N, from 1 to 32, so that a set of rows or columns fits a `u32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Size(u32);
 
 impl Size {
@@ -35,10 +34,11 @@ impl Size {
     pub(crate) const fn off_center(self, line: u32) -> u32 {
         (2 * line + 1).abs_diff(self.0)
     }
-}
 
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+    /// The members of a set of lines, nearest to the center first.
+    pub(crate) fn center_first(self, set: u32) -> Vec<u32> {
+        let mut lines: Vec<u32> = members(set).collect();
+        lines.sort_by_cached_key(|&line| self.off_center(line));
+        lines
     }
 }

@@ -1,13 +1,13 @@
 //! Squares as people name them, and queens placed on them beforehand.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::{Position, Size};
 use crate::error::{Error, Result};
 
 /// A square of the board. It parses from `ROW:COL` (`3:1`) or from chess notation (`b4`).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{row}:{column}")]
 pub struct Square {
     /// Counted from 0. In chess notation, the rank less one.
     pub row: u32,
@@ -38,12 +38,6 @@ impl Square {
     /// In both notations, since a message cannot know which one was typed.
     pub(crate) fn both_names(self) -> String {
         self.chess_name().map_or_else(|| self.to_string(), |name| format!("{name} ({self})"))
-    }
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.row, self.column)
     }
 }
 

@@ -18,7 +18,7 @@ pub fn advice(path: &Path, plan: &Plan, fastest: Method, target: &Target, settin
     }
     let seconds_by = |method| {
         let estimator = Estimator::new(plan.n(), method).duration(SAMPLING_TIME);
-        let whole_board = estimator.run(target, settings).ok()?.seconds.mean;
+        let whole_board = pollster::block_on(estimator.seconds_async(target, settings)).ok()?.mean;
         Some(whole_board / f64::from(plan.shard().unwrap_or_default().count()))
     };
     let left = seconds_by(plan.method()).map(|seconds| seconds * (1.0 - summary.fraction));

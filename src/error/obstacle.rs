@@ -35,23 +35,15 @@ pub enum Obstacle {
 }
 
 /// Who made a graphics card.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum CardMaker {
     /// NVIDIA.
+    #[display("NVIDIA")]
     Nvidia,
     /// AMD.
+    #[display("AMD")]
     Amd,
     /// Intel.
     Intel,
-}
-
-impl std::fmt::Display for CardMaker {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Nvidia => "NVIDIA",
-            Self::Amd => "AMD",
-            Self::Intel => "Intel",
-        })
-    }
 }

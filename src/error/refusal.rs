@@ -51,23 +51,16 @@ pub enum Refusal {
 }
 
 /// A kind of count that only some methods can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Ability {
     /// Boards with an odd side.
+    #[display("a board with an odd side")]
     OddSizes,
     /// Counting, or summing, by published chunks.
+    #[display("by chunks")]
     Chunks,
     /// Boards with queens already placed, or with blocked squares.
+    #[display("a board with placed queens or blocked squares")]
     Completions,
-}
-
-impl std::fmt::Display for Ability {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::OddSizes => "a board with an odd side",
-            Self::Chunks => "by chunks",
-            Self::Completions => "a board with placed queens or blocked squares",
-        })
-    }
 }

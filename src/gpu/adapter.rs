@@ -1,6 +1,5 @@
 //! Finds the GPUs of this machine, each once.
 
-use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -24,7 +23,8 @@ pub(super) fn one_at_a_time<T>(call: impl FnOnce() -> T) -> T {
 }
 
 /// A graphics API that can run the shaders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Backend {
     /// Linux and Windows.
@@ -80,19 +80,9 @@ impl FromStr for Backend {
     }
 }
 
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Vulkan => "vulkan",
-            Self::Metal => "metal",
-            Self::Dx12 => "dx12",
-            Self::WebGpu => "webgpu",
-        })
-    }
-}
-
 /// What an adapter says that it is, ordered from the most to the least promising.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AdapterKind {
     /// A card with memory of its own.
@@ -105,18 +95,6 @@ pub enum AdapterKind {
     Other,
     /// A driver that runs shaders on the processor.
     Software,
-}
-
-impl fmt::Display for AdapterKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Discrete => "discrete",
-            Self::Integrated => "integrated",
-            Self::Virtual => "virtual",
-            Self::Other => "other",
-            Self::Software => "software",
-        })
-    }
 }
 
 /// A GPU as one graphics API lists it.
@@ -207,7 +185,7 @@ pub(super) async fn adapters_of(backend: Backend, instance: &wgpu::Instance) -> 
     let infos: Vec<_> = handles.iter().map(wgpu::Adapter::get_info).collect();
     let mut found: Vec<_> =
         each_card_once(&infos).into_iter().map(|at| describe(handles[at].clone(), backend)).collect();
-    found.sort_by_key(|adapter| adapter.kind);
+    found.sort_by_cached_key(|adapter| adapter.kind as u32);
     for (index, adapter) in found.iter_mut().enumerate() {
         adapter.index = index;
     }
@@ -228,7 +206,7 @@ fn each_card_once(infos: &[wgpu::AdapterInfo]) -> Vec<usize> {
     };
     // Mesa's Dozen is Vulkan on top of DX12, and so the last resort.
     let mut places: Vec<_> = (0..infos.len()).collect();
-    places.sort_by_key(|&place| infos[place].driver == "Dozen");
+    places.sort_by_cached_key(|&place| u32::from(infos[place].driver == "Dozen"));
     let mut kept: Vec<usize> = Vec::new();
     for place in places {
         if !kept.iter().any(|&earlier| is_same_card(&infos[earlier], &infos[place])) {

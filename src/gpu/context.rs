@@ -12,7 +12,7 @@ use super::prelude::{ShaderFaults, with_prelude};
 use super::stopwatch::Stopwatch;
 use super::{Adapter, AdapterKind, Backend};
 use crate::error::{Error, Result};
-use crate::seam::settings::GpuSettings;
+use crate::seam::GpuSettings;
 
 /// A compiled entry point.
 pub struct Kernel {

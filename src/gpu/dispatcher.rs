@@ -73,7 +73,7 @@ impl Recorder {
     }
 }
 
-struct Submission<T> {
+struct InFlight<T> {
     note: T,
     number: u32,
     control: Control,
@@ -95,7 +95,7 @@ pub struct Dispatcher<T> {
     report: wgpu::Buffer,
     report_words: usize,
     readbacks: Vec<wgpu::Buffer>,
-    in_flight: VecDeque<Submission<T>>,
+    in_flight: VecDeque<InFlight<T>>,
     submitted: u32,
     last_done: Instant,
 }
@@ -176,7 +176,7 @@ impl<T> Dispatcher<T> {
                 let _ = on_mapped.send(result);
             });
             let (index, sent) = (self.gpu.queue.submit([encoder.finish()]), Instant::now());
-            Submission { note, number, control, invocations, kernels, report_bytes, mapped_bytes, index, mapped, sent }
+            InFlight { note, number, control, invocations, kernels, report_bytes, mapped_bytes, index, mapped, sent }
         })?;
         self.in_flight.push_back(submission);
         Ok(())
@@ -227,7 +227,7 @@ impl<T> Dispatcher<T> {
     }
 
     /// The oldest submission stays in flight until it is read, in case the engine's future is dropped meanwhile.
-    async fn read_back(&mut self) -> Result<(Submission<T>, Vec<u32>)> {
+    async fn read_back(&mut self) -> Result<(InFlight<T>, Vec<u32>)> {
         let (gpu, submission) = (&self.gpu, self.in_flight.front().expect("a submission is in flight"));
         self.waiter.see_through(gpu, submission.index.clone()).await?;
         if !matches!(submission.mapped.recv_async().await, Ok(Ok(()))) {

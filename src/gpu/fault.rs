@@ -8,9 +8,10 @@ use std::sync::atomic::Ordering;
 use super::Gpu;
 use super::prelude::ShaderFaults;
 use crate::error::Error;
-use crate::seam::settings::GpuSettings;
+use crate::seam::GpuSettings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::FromStr)]
+#[from_str(rename_all = "kebab-case")]
 pub enum FaultKind {
     /// No workgroup runs.
     Nothing,
@@ -97,20 +98,7 @@ impl FromStr for Fault {
     fn from_str(text: &str) -> Result<Self, Error> {
         let unknown = || Error::input(format!("'{text}' is not a fault"));
         let (name, number) = text.split_once('@').map_or((text, None), |(name, number)| (name, Some(number)));
-        let kind = match name {
-            "nothing" => FaultKind::Nothing,
-            "short" => FaultKind::Short,
-            "stale" => FaultKind::Stale,
-            "partial" => FaultKind::Partial,
-            "lost" => FaultKind::Lost,
-            "miscount" => FaultKind::Miscount,
-            "forgetful" => FaultKind::Forgetful,
-            "overflow" => FaultKind::Overflow,
-            "deep" => FaultKind::Deep,
-            "no-memory" => FaultKind::NoMemory,
-            "rare" => FaultKind::Rare,
-            _ => return Err(unknown()),
-        };
+        let kind = name.parse().map_err(|_| unknown())?;
         Ok(Self { kind, only_at: number.map(str::parse).transpose().map_err(|_| unknown())? })
     }
 }

@@ -25,7 +25,7 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    pub const MAX_BUDGET: u32 = crate::seam::settings::GpuSettings::MOST_STEPS;
+    pub const MAX_BUDGET: u32 = crate::seam::GpuSettings::MOST_STEPS;
     /// Under half of the 65,535 loop passes that Mesa 22's lavapipe allows an invocation.
     pub const SOFTWARE_CEILING: u32 = 30_000;
 

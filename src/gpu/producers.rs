@@ -33,9 +33,9 @@ pub enum Supply<B> {
 }
 
 /// Where an engine takes its batches from. Those of one producer come in the order made.
-pub struct Batches<'a, P: Producer>(Source<'a, P>);
+pub struct Batches<'a, P: Producer>(Origin<'a, P>);
 
-enum Source<'a, P: Producer> {
+enum Origin<'a, P: Producer> {
     Threads(flume::Receiver<P::Batch>),
     Inline { producer: P, orders: &'a mut dyn Iterator<Item = P::Order> },
 }
@@ -46,15 +46,15 @@ impl<P: Producer> Batches<'_, P> {
     pub fn only(batch: P::Batch) -> Self {
         let (sender, batches) = flume::bounded(1);
         assert!(sender.send(batch).is_ok());
-        Self(Source::Threads(batches))
+        Self(Origin::Threads(batches))
     }
 
     /// A batch that is waiting, or one that comes within `patience`. With no threads it makes one now.
     pub async fn next(&mut self, patience: Duration) -> Supply<P::Batch> {
         let supply = |batch: Option<P::Batch>| batch.map_or(Supply::Ended, Supply::Batch);
         match &mut self.0 {
-            Source::Inline { producer, orders } => supply(producer.next_batch(orders, &AtomicBool::new(false))),
-            Source::Threads(batches) => match batches.try_recv() {
+            Origin::Inline { producer, orders } => supply(producer.next_batch(orders, &AtomicBool::new(false))),
+            Origin::Threads(batches) => match batches.try_recv() {
                 Err(flume::TryRecvError::Empty) if patience.is_zero() => Supply::NotYet,
                 Err(flume::TryRecvError::Empty) => {
                     let give_up = async {
@@ -89,7 +89,7 @@ impl Crew {
     ) -> Result<(), Failure> {
         let orders = &mut orders.fuse();
         if gpu.settings.runtime != Runtime::Threads {
-            return consume(Batches(Source::Inline { producer: new_producer(), orders })).await;
+            return consume(Batches(Origin::Inline { producer: new_producer(), orders })).await;
         }
 
         let (order_sender, order_receiver) = flume::bounded(self.producers);
@@ -122,7 +122,7 @@ impl Crew {
             drop(order_sender);
             future::pending().await
         };
-        let outcome = hand_out.or(consume(Batches(Source::Threads(batch_receiver)))).await;
+        let outcome = hand_out.or(consume(Batches(Origin::Threads(batch_receiver)))).await;
         drop(halt);
         while let Ok(ending) = endings.recv_async().await {
             ending.unwrap_or_else(|cause| panic::resume_unwind(cause));
@@ -144,7 +144,7 @@ impl Drop for HaltOnDrop {
 mod tests {
     use super::*;
     use crate::gpu::testing::open;
-    use crate::seam::settings::GpuSettings;
+    use crate::seam::GpuSettings;
 
     /// Answers each order with itself and the thread that did so, and panics at 13,000.
     struct Echo;

@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::Gpu;
 use crate::error::{Breakdown, Error, Result};
-use crate::seam::{Feed, Job, JobId};
+use crate::seam::{Feed, Job, JobId, Statistic};
 
 /// A rate and not a total, so that a rare glitch cannot end a run of weeks.
 const MOST_RETRIES: usize = 4;
@@ -51,7 +51,7 @@ impl Retries {
                 Ok(()) => return Ok(()),
                 Err(Failure::Fatal(error)) => return Err(error),
                 Err(Failure::StartOver) => {}
-                Err(Failure::LostWork) => self.allow_another(gpu).map(|()| feed.add_retry())?,
+                Err(Failure::LostWork) => self.allow_another(gpu).map(|()| feed.record(Statistic::Retry))?,
             }
             gpu.settings.runtime.pause(PAUSE).await;
             *replay.again.lock().unwrap() = replay.open.lock().unwrap().clone();
@@ -103,12 +103,8 @@ impl<P: Clone + Send> Feed<P> for Replay<'_, P> {
         self.feed.finish(job_id, subtotal);
     }
 
-    fn add_items(&self, job_id: JobId, items: u64) {
-        self.feed.add_items(job_id, items);
-    }
-
-    fn add_steps(&self, steps: u64) {
-        self.feed.add_steps(steps);
+    fn record(&self, statistic: Statistic) {
+        self.feed.record(statistic);
     }
 
     fn stopped(&self) -> bool {

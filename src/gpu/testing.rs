@@ -10,7 +10,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use super::adapter::{adapters_of, instance};
 use super::prelude::with_prelude;
 use super::{Adapter, Gpu, adapters};
-use crate::seam::settings::GpuSettings;
+use crate::seam::GpuSettings;
 
 /// The adapter to test on. Having none fails the test, unless `NQUEENS_SKIP_GPU_TESTS` is set.
 pub fn adapter() -> Option<Adapter> {

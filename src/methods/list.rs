@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::board::{Puzzle, Size};
 use crate::error::{Ability, Error, Refusal, Result};
-use crate::seam::Method;
+use crate::seam::{Aptitude, Method};
 
 macro_rules! methods {
     ($($(#[$attribute:meta])+ $kind:ident($name:literal) = $folder:ident::$method:ident,)+) => {
@@ -27,16 +28,31 @@ macro_rules! methods {
                     $(Self::$kind => $name,)+
                 }
             }
+
+            fn aptitude(self) -> Aptitude {
+                match self {
+                    $(Self::$kind => super::$folder::$method::APTITUDE,)+
+                }
+            }
+
+            /// It must be [able](MethodKind::require) to count the board.
+            pub(crate) fn on(self, size: Size, puzzle: Option<&Puzzle>) -> AnyMethod {
+                match self {
+                    $(Self::$kind => AnyMethod::$kind(build(size, puzzle)),)+
+                }
+            }
         }
 
-        /// `with_method!(kind, M => body)` evaluates `body` with `M` as the type of that kind's method.
+        /// One of the methods, on one board.
+        pub enum AnyMethod {
+            $($kind(super::$folder::$method),)+
+        }
+
+        /// `with_method!(any, method => body)` evaluates `body` with the method inside an [`AnyMethod`].
         macro_rules! with_method {
-            ($chosen:expr, $alias:ident => $body:expr) => {
-                match $chosen {
-                    $(crate::methods::MethodKind::$kind => {
-                        type $alias = crate::methods::$folder::$method;
-                        $body
-                    })+
+            ($any:expr, $inner:ident => $body:expr) => {
+                match $any {
+                    $(AnyMethod::$kind($inner) => $body,)+
                 }
             };
         }
@@ -53,7 +69,11 @@ methods! {
     Necklace("necklace") = necklace::Necklaces,
 }
 #[expect(clippy::single_component_path_imports, reason = "it gives the macro a path")]
-pub(crate) use with_method;
+pub(super) use with_method;
+
+fn build<M: Method>(size: Size, puzzle: Option<&Puzzle>) -> M {
+    puzzle.map_or_else(|| M::new(size), |puzzle| M::completing(puzzle).expect("it can complete boards"))
+}
 
 impl MethodKind {
     /// The fastest method for a whole board of side `n`. It never depends on the device, so shards agree.
@@ -64,13 +84,13 @@ impl MethodKind {
     /// The fastest for a board of side `n` among those that have these abilities.
     pub fn fastest_with(n: u32, abilities: &[Ability]) -> Self {
         let able = || Self::ALL.iter().copied().filter(|kind| kind.check(n, abilities).is_ok());
-        let is_ahead = |kind: &Self| n >= with_method!(kind, M => M::FASTEST_FROM);
+        let is_ahead = |kind: &Self| n >= kind.aptitude().fastest_from;
         able().rfind(is_ahead).or_else(|| able().next()).unwrap_or_default()
     }
 
     /// Whether it can do this kind of count.
     pub fn can(self, ability: Ability) -> bool {
-        with_method!(self, M => M::ABILITIES.contains(&ability))
+        self.aptitude().abilities.contains(&ability)
     }
 
     /// Refuses a board of side `n` that it cannot count, or an ability that it lacks, and names a method that will do.

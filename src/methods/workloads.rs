@@ -1,6 +1,5 @@
 //! The benchmark's workloads. Each method says which pieces of the board they are made of.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::MethodKind;
@@ -8,7 +7,8 @@ use crate::board::{Size, published};
 use crate::error::{Error, Result};
 
 /// A fixed pool of real work that is the same on every device. A pass over it takes a second or two on lavapipe.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
+#[display("{name}")]
 #[non_exhaustive]
 pub struct Workload {
     /// It changes whenever the pieces do, since scores then no longer compare.
@@ -54,12 +54,6 @@ impl From<MethodKind> for Workload {
     }
 }
 
-impl fmt::Display for Workload {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
 impl FromStr for Workload {
     type Err = Error;
 
@@ -75,16 +69,12 @@ impl FromStr for Workload {
 mod tests {
     use super::*;
     use crate::methods::reference::ReferenceEngine;
-    use crate::methods::with_method;
     use crate::seam::list_feed::solve_all;
-    use crate::seam::settings::Settings;
-    use crate::seam::{Method, signature};
+    use crate::seam::signature;
 
     fn assert_signed_by_the_reference(workload: Workload) {
-        let subtotals = with_method!(workload.method, M => {
-            let method = M::new(workload.size());
-            solve_all(&mut ReferenceEngine::new(&method, &Settings::default()), &method.workload(), &|| false)
-        });
+        let method = &workload.method.on(workload.size(), None);
+        let subtotals = solve_all(&mut ReferenceEngine { method, threads: 4 }, &method.workload(), &|| false);
         assert_eq!(signature(&subtotals.unwrap()), workload.signature, "{workload}");
     }
 

@@ -19,7 +19,6 @@ pub use worker::Worker;
 use crate::board::{Puzzle, Size, published};
 use crate::error::{Ability, Error, Result};
 use crate::methods::MethodKind;
-use crate::seam::Method;
 
 /// A chunk is named by the last rows of the board, at most this many, as bits.
 const CHUNK_BITS: u32 = 12;
@@ -90,13 +89,6 @@ impl Plan {
     /// The plan for all units of the same board.
     pub(crate) fn whole(&self) -> Self {
         Self { shard: None, chunks: None, units: None, ..self.clone() }
-    }
-
-    /// `M` must be the plan's method.
-    pub(crate) fn build<M: Method>(&self) -> M {
-        self.puzzle
-            .as_ref()
-            .map_or_else(|| M::new(self.size), |puzzle| M::completing(puzzle).expect("the plan is valid"))
     }
 
     pub(crate) fn is_whole(&self) -> bool {

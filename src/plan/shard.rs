@@ -1,12 +1,12 @@
 //! Equal parts of a board that need no coordinator.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
 /// Part `index` of `count`, counted from 1. It is written as `3/8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     index: u32,
     count: u32,
@@ -62,12 +62,6 @@ impl Shard {
 impl Default for Shard {
     fn default() -> Self {
         Self { index: 1, count: 1 }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

@@ -3,9 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::Plan;
-use crate::methods::symmetric::{self, Work};
-use crate::methods::with_method;
-use crate::seam::Method;
+use crate::methods::{AnyMethod, Work, symmetric};
 
 /// What a unit's subtotal is a part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +30,7 @@ pub struct Unit {
 }
 
 pub struct Units {
+    pub method: AnyMethod,
     /// How many the method has.
     own: u32,
     pub count: u32,
@@ -42,11 +41,13 @@ pub struct Units {
 
 impl Units {
     /// A puzzle has no unique count, and so no symmetric searches.
-    pub fn of(method: &impl Method, plan: &Plan) -> Self {
+    fn new(plan: &Plan) -> Self {
+        let method = plan.method.on(plan.size, plan.puzzle());
         let own = method.unit_count();
         let costs: Vec<f32> = (0..own).map(|unit| method.cost(unit) as f32).collect();
         let chunks = (0..own).map(|unit| method.chunk(unit).map(|chunk| chunk as u16)).collect();
         Self {
+            method,
             own,
             count: own + if plan.puzzle.is_none() { symmetric::unit_count(plan.size) } else { 0 },
             has_equal_costs: costs.iter().all(|&cost| cost == costs[0]),
@@ -61,7 +62,7 @@ impl Units {
         static LAST: Mutex<Option<(Plan, Arc<Units>)>> = Mutex::new(None);
         let mut last = LAST.lock().unwrap();
         last.take_if(|(board, _)| *board != plan.whole());
-        let number = || (plan.whole(), Arc::new(with_method!(plan.method, M => Self::of(&plan.build::<M>(), plan))));
+        let number = || (plan.whole(), Arc::new(Self::new(plan)));
         Arc::clone(&last.get_or_insert_with(number).1)
     }
 
@@ -82,8 +83,14 @@ impl Units {
         }
     }
 
-    pub fn work<M: Method>(&self, method: &M, unit: u32) -> Work<M::Piece> {
-        unit.checked_sub(self.own).map_or_else(|| Work::Method(method.unit(unit)), Work::Symmetric)
+    pub fn work(&self, unit: u32) -> Work {
+        unit.checked_sub(self.own).map_or_else(|| self.method.unit(unit), |search| Work::new(symmetric::Search(search)))
+    }
+
+    /// For each of the method's own units, its share of the board's cost.
+    pub fn shares(&self) -> Vec<f64> {
+        let whole: f64 = self.costs.iter().copied().map(f64::from).sum();
+        self.costs.iter().map(|&cost| f64::from(cost) / whole).collect()
     }
 
     /// The symmetric searches are too small a part of any run to count.

@@ -23,6 +23,11 @@ pub struct Worker {
 }
 
 impl Worker {
+    /// `None` is a worker whose description is damaged.
+    pub(crate) fn name_of(worker: Option<&Self>) -> String {
+        worker.map_or("an unknown device".into(), Self::to_string)
+    }
+
     /// Whether it is the same piece of hardware, whatever the driver and the program's version.
     pub fn is_same_device(&self, other: &Self) -> bool {
         (&self.host, &self.device, self.index) == (&other.host, &other.device, other.index)

@@ -1,9 +1,9 @@
 //! How work gets to a device, and how its results come back.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::pin::Pin;
 
-use super::Method;
 use crate::error::Result;
 
 /// A method on a device.
@@ -32,8 +32,12 @@ pub struct Needs {
 }
 
 pub type Running<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
-pub type BoxedEngine<'m, M> = Box<dyn Engine<<M as Method>::Piece> + 'm>;
+pub type BoxedEngine<'m, P> = Box<dyn Engine<P> + 'm>;
 pub type Tuning = BTreeMap<String, String>;
+
+pub fn tuning(values: &[(&str, &dyn Display)]) -> Tuning {
+    values.iter().map(|(setting, value)| (setting.to_string(), value.to_string())).collect()
+}
 
 /// A feed's name for a job that it handed out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +47,15 @@ pub struct JobId(pub u64);
 pub struct Job<P> {
     pub id: JobId,
     pub piece: P,
+}
+
+/// What an engine did on the way, which no count depends on.
+pub enum Statistic {
+    /// A job came to this many work items.
+    Items(JobId, u64),
+    Steps(u64),
+    /// A GPU left a dispatch unfinished, so the open jobs start again.
+    Retry,
 }
 
 /// Where an engine gets its work and leaves its results. Any of its threads may call it.
@@ -56,12 +69,7 @@ pub trait Feed<P>: Sync {
     /// Reports a job that provably ran to its end, once.
     fn finish(&self, job_id: JobId, subtotal: u128);
 
-    /// Statistics, for methods that have work items and search steps.
-    fn add_items(&self, _job_id: JobId, _items: u64) {}
-    fn add_steps(&self, _steps: u64) {}
-
-    /// Says that a GPU left a dispatch unfinished, so that the open jobs start again.
-    fn add_retry(&self) {}
+    fn record(&self, _statistic: Statistic) {}
 
     /// Whether to drop the open jobs and return. Cheap enough to ask every millisecond.
     fn stopped(&self) -> bool;

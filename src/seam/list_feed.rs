@@ -1,32 +1,32 @@
 //! The simplest feed: a list of pieces, each solved once.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::{Error, Result};
 use crate::seam::{Engine, Feed, Job, JobId};
 
-/// Only the subtotals of [`solve_awaiting`].
+/// [`solve_awaiting`], blocking.
 #[cfg(test)]
 pub fn solve_all<P: Clone + Sync>(
     engine: &mut dyn Engine<P>,
     pieces: &[P],
     stopped: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<u128>> {
-    pollster::block_on(solve_awaiting(engine, pieces, stopped)).map(|(subtotals, _)| subtotals)
+    pollster::block_on(solve_awaiting(engine, pieces, stopped))
 }
 
-/// Runs `pieces` through an engine. Returns their subtotals in order, and the search steps that it reported.
+/// Runs `pieces` through an engine. Returns their subtotals in order.
 pub async fn solve_awaiting<P: Clone + Sync>(
     engine: &mut dyn Engine<P>,
     pieces: &[P],
     stopped: &(dyn Fn() -> bool + Sync),
-) -> Result<(Vec<u128>, u64)> {
+) -> Result<Vec<u128>> {
     let subtotals = Mutex::new(vec![None; pieces.len()]);
-    let feed = ListFeed { pieces, taken: AtomicUsize::new(0), subtotals, steps: AtomicU64::new(0), stopped };
+    let feed = ListFeed { pieces, taken: AtomicUsize::new(0), subtotals, stopped };
     engine.run(&feed).await?;
     match feed.subtotals.into_inner().unwrap().into_iter().collect() {
-        Some(subtotals) => Ok((subtotals, feed.steps.into_inner())),
+        Some(subtotals) => Ok(subtotals),
         None if stopped() => Err(Error::Cancelled),
         None => Err(Error::device("work was left unfinished")),
     }
@@ -36,7 +36,6 @@ struct ListFeed<'a, P> {
     pieces: &'a [P],
     taken: AtomicUsize,
     subtotals: Mutex<Vec<Option<u128>>>,
-    steps: AtomicU64,
     stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -49,10 +48,6 @@ impl<P: Clone + Sync> Feed<P> for ListFeed<'_, P> {
     fn finish(&self, job_id: JobId, subtotal: u128) {
         let earlier = self.subtotals.lock().unwrap()[job_id.0 as usize].replace(subtotal);
         assert!(earlier.is_none(), "an engine finished one job twice");
-    }
-
-    fn add_steps(&self, steps: u64) {
-        self.steps.fetch_add(steps, Ordering::Relaxed);
     }
 
     fn stopped(&self) -> bool {

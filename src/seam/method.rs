@@ -10,16 +10,9 @@ use crate::error::{Ability, Result};
 /// One way to count the solutions of one board. Its engines come from `methods::Engines`.
 pub trait Method: Sync + Sized {
     /// A unit or a part of one. Its text is one shell word that [`Method::parse_piece`] reads back.
-    type Piece: Clone + Send + Sync + Display;
+    type Piece: Clone + Send + Sync + Display + 'static;
 
-    /// What it can do besides counting a whole board with an even side.
-    const ABILITIES: &[Ability];
-
-    /// The smallest side from which it outruns the methods that are listed before it.
-    const FASTEST_FROM: u32;
-
-    /// Whether its GPU engine reports search steps that all cost the same.
-    const COUNTS_STEPS: bool = false;
+    const APTITUDE: Aptitude;
 
     /// Takes well under a second at any size that its abilities allow.
     fn new(size: Size) -> Self;
@@ -30,6 +23,11 @@ pub trait Method: Sync + Sized {
     }
 
     fn size(&self) -> Size;
+
+    /// Whether its engines report search steps that all cost the same.
+    fn counts_steps(&self) -> bool {
+        false
+    }
 
     /// At most about a million. Units are part of the checkpoint format: their number and content
     /// depend only on the board and the method, and can never change. They run in numerical order.
@@ -68,7 +66,9 @@ pub trait Method: Sync + Sized {
     }
 
     /// Probes that cover the whole board, if it is small enough to verify whole in seconds.
-    fn all_probes(&self) -> Option<Vec<Self::Piece>>;
+    fn all_probes(&self) -> Option<Vec<Self::Piece>> {
+        (self.size().get() <= 16).then(|| (0..self.unit_count()).map(|unit| self.unit(unit)).collect())
+    }
 
     /// Smaller pieces that add up to a probe, to narrow a mismatch. Empty once it cannot shrink.
     fn narrow(&self, probe: &Self::Piece) -> Vec<Self::Piece>;
@@ -84,6 +84,14 @@ pub trait Method: Sync + Sized {
 
     /// Solves a piece with the plain reference solver. `None` if `stopped` said so on the way.
     fn reference(&self, piece: &Self::Piece, stopped: &dyn Fn() -> bool) -> Option<u128>;
+}
+
+/// The boards that a method is good for.
+pub struct Aptitude {
+    /// What it can do besides counting a whole board with an even side.
+    pub abilities: &'static [Ability],
+    /// The smallest side from which it outruns the methods that are listed before it.
+    pub fastest_from: u32,
 }
 
 /// With this many, even the reference solver finishes a sample of the largest board in seconds.

@@ -10,8 +10,9 @@ mod memory;
 mod method;
 pub mod profile;
 pub mod runtime;
-pub mod settings;
+mod settings;
 pub mod workers;
 
-pub use engine::{BoxedEngine, Engine, Feed, Job, JobId, Needs, Running, Tuning};
-pub use method::{MOST_CUTS, Method, Sample, signature};
+pub use engine::{BoxedEngine, Engine, Feed, Job, JobId, Needs, Running, Statistic, Tuning, tuning};
+pub use method::{Aptitude, MOST_CUTS, Method, Sample, signature};
+pub use settings::{GpuSettings, Settings};

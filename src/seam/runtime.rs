@@ -26,7 +26,14 @@ impl Runtime {
             let start = || thread::Builder::new().spawn(move || can_start(threads - 1));
             threads == 0 || start().is_ok_and(|thread| thread.join().unwrap_or(false))
         }
-        if self == Self::Threads && !can_start(3) { Self::Alone } else { self }
+        if self != Self::Threads {
+            return self;
+        } else if !can_start(3) {
+            return Self::Alone;
+        }
+        // This starts the timer's thread while it can be had. Later, the timer would panic for the lack of it.
+        drop(Delay::new(Duration::ZERO));
+        self
     }
 
     pub async fn pause(self, time: Duration) {

@@ -103,7 +103,8 @@ impl Settings {
     /// Refuses what no engine could run with. An adapter may have lower limits of its own.
     pub(crate) fn validate(&self) -> Result<()> {
         if !self.instruction_set.is_available() {
-            return Err(self.instruction_set.missing());
+            let [asked, best] = [self.instruction_set, InstructionSet::best()].map(|set| set.to_string());
+            return Err(Breakdown::MissingInstructions { asked, best }.into());
         }
         for (setting, value, most) in self.gpu_numbers() {
             if let Some(given) = value.filter(|given| !(1..=most).contains(given)) {

@@ -10,7 +10,7 @@ pub fn solve_each<P, S>(threads: usize, feed: &dyn Feed<P>, new_solver: impl Fn(
 where
     S: FnMut(&Job<P>) -> Option<u128>,
 {
-    let work = || {
+    on_threads(threads, &|| {
         let mut solve = new_solver();
         while !feed.stopped()
             && let Some(job) = feed.next()
@@ -18,7 +18,11 @@ where
         {
             feed.finish(job.id, subtotal);
         }
-    };
+    });
+}
+
+/// Runs `work` on the caller's thread and on others, `threads` in all.
+pub fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         for _ in 1..threads {
             // The threads that did start take over the work of any that could not.

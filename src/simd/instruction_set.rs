@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Breakdown, Error, Result};
+use crate::error::{Error, Result};
 
 /// The vector instructions that CPU threads count with. The choice changes the speed, never the count.
 ///
@@ -72,11 +72,6 @@ impl InstructionSet {
             Self::Neon => cfg!(all(target_arch = "aarch64", target_endian = "little")),
             Self::Portable => true,
         }
-    }
-
-    /// The error for asking a processor that lacks it.
-    pub(crate) fn missing(self) -> Error {
-        Breakdown::MissingInstructions { asked: self.to_string(), best: Self::best().to_string() }.into()
     }
 }
 

@@ -28,8 +28,8 @@ pub use self::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use self::{avx2::Avx2, avx512::Avx512};
 
-/// `with_simd!(set, |simd| work)` calls the closure with the [`Simd`] of an [`InstructionSet`], or fails if
-/// this processor lacks it. It is a macro because a closure cannot be generic.
+/// `with_simd!(set, |simd| work)` calls the closure with the [`Simd`] of an [`InstructionSet`], which this
+/// processor must have. It is a macro because a closure cannot be generic.
 macro_rules! with_simd {
     ($set:expr, $work:expr) => {{
         use $crate::simd::InstructionSet;
@@ -46,7 +46,7 @@ macro_rules! with_simd {
             InstructionSet::Portable => Some($crate::simd::Portable).map($work),
             _ => None,
         }
-        .ok_or_else(|| set.missing())
+        .expect("the settings were validated")
     }};
 }
 pub(crate) use with_simd;
@@ -57,7 +57,7 @@ macro_rules! with_each_simd {
     ($test:expr) => {
         for set in $crate::simd::InstructionSet::available() {
             eprintln!("with {set}");
-            $crate::simd::with_simd!(set, $test).expect("an available instruction set has its code");
+            $crate::simd::with_simd!(set, $test);
         }
     };
 }
@@ -68,6 +68,30 @@ pub(crate) use with_each_simd;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub struct Cells(pub [u16; 16]);
+
+/// Memory for the vectors of any instruction set, so that the code which only keeps it is compiled once.
+pub struct Vectors(Vec<CacheLine>);
+
+#[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u64; 8]);
+
+impl Vectors {
+    /// At least this many bytes.
+    pub fn zeroed(bytes: usize) -> Self {
+        Self(vec![CacheLine([0; 8]); bytes.div_ceil(size_of::<CacheLine>())])
+    }
+
+    #[inline(always)]
+    pub fn get<T: Pod>(&self) -> &[T] {
+        bytemuck::cast_slice(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn get_mut<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
 
 /// An instruction set. Holding a value proves that the processor runs it.
 ///

@@ -1,6 +1,5 @@
 //! Which run computed a result, which is what tells a second computation from a copy.
 
-use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::num::ParseIntError;
 use std::str::FromStr;
@@ -14,7 +13,8 @@ use crate::plan::Worker;
 pub const BUILD: &str = env!("NQUEENS_BUILD");
 
 /// A name that is the same in every file, so that joining files renames nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{_0:016x}")]
 pub struct Id(u64);
 
 impl Id {
@@ -31,12 +31,6 @@ impl Id {
 
     pub fn number(self) -> u64 {
         self.0
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
     }
 }
 

@@ -1,12 +1,12 @@
 //! When something happened.
 
-use std::fmt;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A time in UTC, to the millisecond. It is written as `2026-03-01T12:00:00.000Z`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{}", humantime::format_rfc3339_millis(UNIX_EPOCH + self.since_1970()))]
 pub struct Date {
     milliseconds: u64,
 }
@@ -30,12 +30,6 @@ impl Date {
 
     pub(crate) fn next(self) -> Self {
         Self::after_1970(self.since_1970() + Duration::from_millis(1))
-    }
-}
-
-impl fmt::Display for Date {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        humantime::format_rfc3339_millis(UNIX_EPOCH + self.since_1970()).fmt(f)
     }
 }
 

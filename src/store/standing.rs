@@ -4,7 +4,6 @@
 //! 2. Results that count and differ are an *open dispute*, and while there is one there is no ledger, and so no total.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
 use super::author::{Author, Id};
@@ -26,25 +25,18 @@ pub struct Finding {
 }
 
 /// How a worker came to be wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Cause {
     /// It got a probe wrong.
+    #[display("failed a probe")]
     FailedProbe,
     /// A third computation of this unit refuted it.
+    #[display("lost the dispute on unit {_0}")]
     LostRuling(u32),
     /// A user said so, and can take it back.
+    #[display("was distrusted by hand")]
     Distrusted,
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::FailedProbe => f.write_str("failed a probe"),
-            Self::LostRuling(unit) => write!(f, "lost the dispute on unit {unit}"),
-            Self::Distrusted => f.write_str("was distrusted by hand"),
-        }
-    }
 }
 
 impl Finding {

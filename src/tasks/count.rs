@@ -9,18 +9,17 @@ use fastrand::Rng;
 
 use super::books::Books;
 use super::progress::Meter;
-use super::repeats;
 use super::run::Role;
 use super::scheduler::{Scheduler, Staffing};
 use super::settle::{PATIENCE, settle};
-use super::{Cancel, Device, Event, Progress, Target};
+use super::{Cancel, Device, Event, Progress, Target, repeats};
 use crate::board::published::Published;
 use crate::board::{Puzzle, Size, Square};
 use crate::error::{Ability, Error, Result};
 use crate::gpu::Backend;
-use crate::methods::{Engines, MethodKind, with_method};
+use crate::methods::MethodKind;
 use crate::plan::{Effort, NumberList, Plan, Shard, Summary, Units};
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 use crate::store::fact::UnitResult;
 use crate::store::{Checkpoint, Header, Id, Journal, Note, Standing, Writer};
 
@@ -250,23 +249,11 @@ impl Counter {
         targets: &[Target],
         observe: &mut dyn FnMut(Event),
     ) -> Result<Summary> {
-        let this = self.clone().settings(self.settings.fitted(plan.size, targets.len())?);
-        with_method!(plan.method, M => this.run_with(staffing, &plan.build::<M>(), plan, targets, observe).await)
-    }
-
-    async fn run_with<M: Engines>(
-        &self,
-        staffing: Staffing,
-        method: &M,
-        plan: &Plan,
-        targets: &[Target],
-        observe: &mut dyn FnMut(Event),
-    ) -> Result<Summary> {
-        let units = &Units::of(method, plan);
-        let scheduler = &Scheduler { method, plan, units, targets, settings: &self.settings, cancel: &self.cancel };
+        let (settings, units) = (&self.settings.fitted(plan.size, targets.len())?, &*Units::of_board(plan));
+        let scheduler = Scheduler { plan, units, targets, settings, cancel: &self.cancel, staffing };
         let (mut writer, journal) = self.resume(plan, units, observe)?;
         let books = &mut Books { journal, shelf: &mut writer, observe };
-        settle(scheduler, staffing, targets, PATIENCE, books).await?;
+        settle(scheduler, targets, PATIENCE, books).await?;
 
         let mut standing = books.journal.standing();
         let (todo, spent_before) = (standing.missing(units.wanted(plan)), books.journal.facts().elapsed());
@@ -280,13 +267,13 @@ impl Counter {
             } else {
                 repeats::draw(units, &todo, &mut Rng::new())
             };
-            let worked = scheduler.run(staffing, &todo, to_repeat, meter, books, &mut Counting::default()).await;
+            let worked = scheduler.run(&todo, to_repeat, meter, books, &mut Counting::default()).await;
             elapsed = meter.elapsed();
             effort = books.save_after(worked)?;
             standing = books.journal.standing();
         }
         let mut summary = books.add_up(&standing, plan, units)?;
-        (summary.elapsed, summary.effort) = (elapsed, M::COUNTS_STEPS.then_some(effort));
+        (summary.elapsed, summary.effort) = (elapsed, units.method.counts_steps().then_some(effort));
         Ok(summary)
     }
 

@@ -2,63 +2,46 @@
 
 use std::collections::BTreeSet;
 use std::pin::pin;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::task::Poll;
 use std::time::Duration;
 use std::{future, thread};
 
+use flume::{Receiver, RecvTimeoutError};
 use web_time::Instant;
 
 use super::Event;
 use super::books::Books;
 use super::probes::Supplier;
 use super::progress::{Meter, TICK};
-use super::queue::Source;
+use super::queue::{Queue, Source};
 use super::run::{Role, Run};
 use super::scheduler::{Scheduler, Staffing};
 use super::unit_feed::{Outcome, Outcomes, Shared, UnitFeed};
 use crate::error::{Discrepancy, Error, Result};
-use crate::methods::Engines;
 use crate::plan::Effort;
 use crate::seam::workers;
 use crate::store::Note;
 
 const LONGEST_NAP: Duration = Duration::from_millis(10);
 
-impl<M: Engines> Scheduler<'_, M> {
+impl Scheduler<'_> {
     /// Ends once every unit of `todo` is in the books, and those of `to_repeat` twice. Its caller then saves them.
     pub async fn run(
-        &self,
-        staffing: Staffing,
+        self,
         todo: &[u32],
         to_repeat: BTreeSet<u32>,
         meter: &mut Meter<'_>,
         books: &mut Books<'_>,
         role: &mut dyn Role,
     ) -> Result<Effort> {
-        let mut run = Run::begin(books, role, self.units, self.targets)?;
-        let worked = self.work(staffing, todo, to_repeat, meter, &mut run).await;
-        run.end();
-        worked
-    }
-
-    async fn work(
-        &self,
-        staffing: Staffing,
-        todo: &[u32],
-        to_repeat: BTreeSet<u32>,
-        meter: &mut Meter<'_>,
-        run: &mut Run<'_, '_>,
-    ) -> Result<Effort> {
-        let shared = &Shared::new(self, todo, to_repeat);
+        let queue = &Queue::new(self.units, todo.to_vec(), to_repeat, self.targets.len());
+        let (shared, run) = (&Shared::new(self, queue), Run::begin(books, role, self.units, self.targets)?);
         let own_units = todo.iter().copied().filter(|&unit| !self.units.is_symmetric(unit)).collect();
-        let has_gpu = self.targets.iter().any(|target| target.adapter().is_some());
-        let supplier =
-            Supplier::new(self.method, own_units, if has_gpu { self.method.variant_units() } else { Vec::new() });
-        let (sender, outcomes) = mpsc::channel();
+        let (supplier, (sender, outcomes)) =
+            (Supplier::new(&self.units.method, own_units, self.targets), flume::unbounded());
         let mut listener =
-            Listener { shared, outcomes, supplier, meter, run, working: 1, next_tick: Instant::now() + TICK };
-        let unstaffed = match staffing {
+            Listener { shared, queue, outcomes, supplier, meter, run, working: 1, next_tick: Instant::now() + TICK };
+        let unstaffed = match self.staffing {
             Staffing::ThreadForEachDevice => listener.start_threads_and_listen(self.targets.len(), sender),
             Staffing::CallersThread => Ok(Some(sender)),
         };
@@ -66,8 +49,10 @@ impl<M: Engines> Scheduler<'_, M> {
             Ok(Some(sender)) => listener.work_and_listen(UnitFeed::new(shared, 0, sender)).await,
             staffed => staffed.map(drop),
         };
-        listener.hear_the_rest(ending)?;
-        if shared.queue.is_finished() {
+        let ending = listener.hear_the_rest(ending);
+        listener.run.end();
+        ending?;
+        if queue.is_finished() {
             Ok(*shared.effort.lock().unwrap())
         } else if self.cancel.is_cancelled() {
             Err(Error::Cancelled)
@@ -78,18 +63,19 @@ impl<M: Engines> Scheduler<'_, M> {
 }
 
 /// The task's own thread: it keeps the books, reports progress, and makes the probes.
-struct Listener<'a, 'u, 'r, 'b, M: Engines> {
-    shared: &'a Shared<'a, M>,
+struct Listener<'a, 'u, 'r, 'b> {
+    shared: &'a Shared<'a>,
+    queue: &'a Queue<'a>,
     outcomes: Receiver<(usize, Outcome)>,
-    supplier: Supplier<'a, M>,
+    supplier: Supplier<'a>,
     meter: &'a mut Meter<'u>,
-    run: &'a mut Run<'r, 'b>,
+    run: Run<'r, 'b>,
     /// The devices that have not failed.
     working: usize,
     next_tick: Instant,
 }
 
-impl<M: Engines> Listener<'_, '_, '_, '_, M> {
+impl Listener<'_, '_, '_, '_> {
     /// Hands `sender` back if no thread could be started.
     fn start_threads_and_listen(&mut self, devices: usize, sender: Outcomes) -> Result<Option<Outcomes>> {
         let shared = self.shared;
@@ -129,7 +115,7 @@ impl<M: Engines> Listener<'_, '_, '_, '_, M> {
     }
 
     /// The device works on this thread, and whenever it gives way, what is due gets done.
-    async fn work_and_listen(&mut self, feed: UnitFeed<'_, M>) -> Result<()> {
+    async fn work_and_listen(&mut self, feed: UnitFeed<'_>) -> Result<()> {
         self.attend()?;
         let feed = feed.giving_way();
         let mut working = pin!(feed.work());
@@ -151,14 +137,9 @@ impl<M: Engines> Listener<'_, '_, '_, '_, M> {
         if Instant::now() >= self.next_tick {
             self.next_tick = Instant::now() + TICK;
             self.run.save()?;
-            (self.run.books.observe)(Event::Progress(self.meter.read(self.shared.queue.cost_done())));
+            (self.run.books.observe)(Event::Progress(self.meter.read(self.queue.cost_done())));
         }
-        if self.shared.probes.has_room()
-            && !self.shared.is_stopped()
-            && let Some((probe, expected)) = self.supplier.next(&|| self.shared.is_stopped())
-        {
-            self.shared.probes.offer(&probe, expected);
-        }
+        self.shared.supply_probe(&mut self.supplier);
         Ok(())
     }
 

@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use fastrand::Rng;
 use web_time::Instant;
 
-use crate::seam::Method;
+use super::target::Target;
+use crate::methods::{AnyMethod, Work};
 
 /// The host rests this many times as long as a probe took, so checking costs about 1% of one thread.
 const REST: u32 = 99;
@@ -16,8 +17,8 @@ const EAGER_DRAWS: usize = 32;
 
 /// Draws probes from the run's own units and, in turn with those, from each shader variant: the
 /// variants that take most of a run's time may have few of its units.
-pub struct Supplier<'m, M> {
-    method: &'m M,
+pub struct Supplier<'m> {
+    method: &'m AnyMethod,
     own_units: Vec<u32>,
     variant_units: Vec<u32>,
     drawn: usize,
@@ -26,13 +27,15 @@ pub struct Supplier<'m, M> {
     rng: Rng,
 }
 
-impl<'m, M: Method> Supplier<'m, M> {
-    pub fn new(method: &'m M, own_units: Vec<u32>, variant_units: Vec<u32>) -> Self {
+impl<'m> Supplier<'m> {
+    pub fn new(method: &'m AnyMethod, own_units: Vec<u32>, targets: &[Target]) -> Self {
+        let has_gpu = targets.iter().any(|target| target.adapter().is_some());
+        let variant_units = if has_gpu { method.variant_units() } else { Vec::new() };
         Self { method, own_units, variant_units, drawn: 0, has_supplied: false, due: Instant::now(), rng: Rng::new() }
     }
 
     /// A probe with its right subtotal, if the rest is over and the draw finds one.
-    pub fn next(&mut self, stopped: &dyn Fn() -> bool) -> Option<(M::Piece, u128)> {
+    pub fn next(&mut self, stopped: &dyn Fn() -> bool) -> Option<(Work, u128)> {
         let started = Some(Instant::now()).filter(|&now| now >= self.due)?;
         let own = *self.rng.choice(&self.own_units)?;
         let of_variant =
@@ -97,7 +100,7 @@ impl<P: Clone> Probes<P> {
 mod tests {
     use super::*;
     use crate::board::Size;
-    use crate::methods::color_split::ColorSplit;
+    use crate::methods::MethodKind;
 
     #[test]
     fn each_device_is_judged_on_the_probe_that_it_took() {
@@ -114,11 +117,12 @@ mod tests {
     #[test]
     fn draws_alternate_between_the_variants_and_the_own_units_and_rest_in_between() {
         // On this board, a probe is a whole unit.
-        let method = ColorSplit::new(Size::new(10).unwrap());
+        let method = MethodKind::ColorSplit.on(Size::new(10).unwrap(), None);
         let has_solutions = |unit: &u32| method.reference(&method.unit(*unit), &|| false) > Some(0);
         let units: Vec<u32> = (0..method.unit_count()).filter(has_solutions).take(3).collect();
-        let rows = |piece: &<ColorSplit as Method>::Piece| piece.to_string()[..10].to_owned();
-        let mut supplier = Supplier::new(&method, vec![units[0]], units[1..].to_vec());
+        let rows = |piece: &Work| piece.to_string()[..10].to_owned();
+        let mut supplier =
+            Supplier { variant_units: units[1..].to_vec(), ..Supplier::new(&method, vec![units[0]], &[]) };
         for expected in [1, 0, 2, 0, 1] {
             supplier.due = Instant::now();
             let (probe, _) = supplier.next(&|| false).unwrap();
@@ -130,9 +134,9 @@ mod tests {
 
     #[test]
     fn the_rests_begin_with_the_first_probe_or_after_many_draws_without_one() {
-        let method = ColorSplit::new(Size::new(18).unwrap());
+        let method = MethodKind::ColorSplit.on(Size::new(18).unwrap(), None);
         let draws_before_a_rest = |unit| {
-            let mut supplier = Supplier::new(&method, vec![unit], Vec::new());
+            let mut supplier = Supplier::new(&method, vec![unit], &[]);
             let start = supplier.due;
             (1..1000)
                 .map(|draws| (draws, supplier.next(&|| false).is_some(), supplier.due))

@@ -2,7 +2,7 @@
 
 use super::{Cancel, Target};
 use crate::plan::{Plan, Units};
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 
 /// Who runs the devices.
 #[derive(Clone, Copy)]
@@ -13,11 +13,12 @@ pub enum Staffing {
     CallersThread,
 }
 
-pub struct Scheduler<'a, M> {
-    pub method: &'a M,
+#[derive(Clone, Copy)]
+pub struct Scheduler<'a> {
     pub plan: &'a Plan,
     pub units: &'a Units,
     pub targets: &'a [Target],
     pub settings: &'a Settings,
     pub cancel: &'a Cancel,
+    pub staffing: Staffing,
 }

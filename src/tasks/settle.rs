@@ -6,13 +6,11 @@ use std::time::Duration;
 use super::books::Books;
 use super::progress::Meter;
 use super::run::Role;
-use super::scheduler::{Scheduler, Staffing};
+use super::scheduler::Scheduler;
 use super::target::Target;
 use crate::error::{Error, Result};
 use crate::gpu::Adapter;
-use crate::methods::Engines;
 use crate::plan::Worker;
-use crate::seam::settings::Settings;
 use crate::simd::InstructionSet;
 use crate::store::fact::{Doubt, UnitResult};
 use crate::store::{Facts, Note, Standing};
@@ -37,9 +35,8 @@ pub enum Arbiter {
 pub type Rulings = BTreeMap<u32, (u128, Arbiter)>;
 
 /// Tries the reference solver, the CPU, and the GPUs among `at_hand`. It fails if a dispute stays open.
-pub async fn settle<M: Engines>(
-    scheduler: &Scheduler<'_, M>,
-    staffing: Staffing,
+pub async fn settle(
+    scheduler: Scheduler<'_>,
     at_hand: &[Target],
     patience: Duration,
     books: &mut Books<'_>,
@@ -66,16 +63,16 @@ pub async fn settle<M: Engines>(
         if todo.is_empty() {
             continue;
         }
-        let mut settings: Settings = scheduler.settings.clone();
+        let mut settings = scheduler.settings.clone();
         if arbiter == Arbiter::PortableCpu {
             settings.instruction_set = InstructionSet::Portable;
         }
         let gives_up = arbiter == Arbiter::Reference && !reference_is_named;
         let mut judge =
             Judge { arbiter, disputed: &standing, rulings: &mut rulings, patience, gives_up, is_needed: true };
-        let third = Scheduler { targets: std::slice::from_ref(target), settings: &settings, ..*scheduler };
+        let third = Scheduler { targets: std::slice::from_ref(target), settings: &settings, ..scheduler };
         let meter = &mut Meter::new(scheduler.units, todo.iter().copied(), &todo, Duration::ZERO);
-        let worked = third.run(staffing, &todo, BTreeSet::new(), meter, books, &mut judge).await;
+        let worked = third.run(&todo, BTreeSet::new(), meter, books, &mut judge).await;
         books.save_doubts();
         match worked {
             Err(Error::Cancelled) if !scheduler.cancel.is_cancelled() => {}

@@ -1,20 +1,19 @@
 //! From the devices that a user names to the ones that do the work.
 
-use std::fmt;
 use std::str::FromStr;
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::error::{Breakdown, Error, Mismatch, Obstacle, Result};
 use crate::gpu::{self, Adapter, Backend};
-use crate::methods::Engines;
 use crate::methods::reference::ReferenceEngine;
+use crate::methods::{AnyMethod, Work};
 use crate::plan::{Plan, Worker};
-use crate::seam::BoxedEngine;
-use crate::seam::settings::Settings;
+use crate::seam::{BoxedEngine, Settings};
 
 /// Where to count. A device that was named is never replaced by another.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Device {
     /// The best hardware GPU, else the CPU.
@@ -47,20 +46,6 @@ impl FromStr for Device {
             "gpus" => Self::Gpus,
             "all" => Self::All,
             _ => Self::Named(text.trim().to_owned()),
-        })
-    }
-}
-
-impl fmt::Display for Device {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Auto => "auto",
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Reference => "reference",
-            Self::Gpus => "gpus",
-            Self::All => "all",
-            Self::Named(name) => name,
         })
     }
 }
@@ -131,18 +116,12 @@ impl Target {
         }
     }
 
-    pub(crate) async fn engine<'m, M: Engines>(
-        &self,
-        method: &'m M,
-        settings: &Settings,
-    ) -> Result<BoxedEngine<'m, M>> {
+    pub(crate) async fn engine<'m>(&self, method: &'m AnyMethod, settings: &Settings) -> Result<BoxedEngine<'m, Work>> {
         settings.validate()?;
-        let engine: Result<BoxedEngine<M>> = match self {
-            Self::Cpu => method.cpu_engine(settings),
-            Self::Reference => Ok(Box::new(ReferenceEngine::new(method, settings))),
-            Self::Gpu(adapter) => method.gpu_engine(adapter, settings).await,
-        };
-        engine.map_err(|error| settings.blame(error))
+        if matches!(self, Self::Reference) {
+            return Ok(Box::new(ReferenceEngine { method, threads: settings.threads.get() }));
+        }
+        method.engine(self.adapter(), settings).await.map_err(|error| settings.blame(error))
     }
 
     /// Describes a probe, what this device counted in it, and what the reference did.
@@ -150,7 +129,7 @@ impl Target {
         &self,
         plan: &Plan,
         settings: &Settings,
-        (probe, counted, expected): (impl fmt::Display, u128, u128),
+        (probe, counted, expected): (Work, u128, u128),
     ) -> Mismatch {
         let mut setup = vec![("device", self.device().to_string())];
         setup.extend(self.adapter().map(|adapter| ("backend", adapter.backend.to_string())));

@@ -1,23 +1,20 @@
 //! The devices' side of a scheduled run: each takes units from the one queue, and sends back what came of them.
 
-use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::Sender;
 
 use futures_lite::future;
 use web_time::Instant;
 
 use super::Cancel;
-use super::probes::Probes;
+use super::probes::{Probes, Supplier};
 use super::progress::TICK;
-use super::queue::{Queue, Source};
+use super::queue::Source;
 use super::scheduler::Scheduler;
 use crate::error::{Error, Mismatch, Result};
-use crate::methods::Engines;
-use crate::methods::symmetric::{WithSymmetric, Work};
+use crate::methods::Work;
 use crate::plan::Effort;
-use crate::seam::{Engine, Feed, Job, JobId};
+use crate::seam::{Feed, Job, JobId, Statistic};
 
 /// Other jobs have their unit in the low 32 bits, and above it a serial number, which tells a repeat from the original.
 const PROBE_JOB: JobId = JobId(u64::MAX);
@@ -31,39 +28,41 @@ pub enum Outcome {
 }
 
 /// Takes each outcome with the device that it comes from.
-pub type Outcomes = Sender<(usize, Outcome)>;
+pub type Outcomes = flume::Sender<(usize, Outcome)>;
 
 /// What the threads of one run share.
-pub struct Shared<'a, M: Engines, Q: ?Sized = Queue<'a>> {
-    scheduler: &'a Scheduler<'a, M>,
-    pub probes: Probes<M::Piece>,
+pub struct Shared<'a> {
+    scheduler: Scheduler<'a>,
+    queue: &'a dyn Source,
+    probes: Probes<Work>,
     pub effort: Mutex<Effort>,
     pub halt: Cancel,
-    pub queue: Q,
 }
 
-impl<'a, M: Engines> Shared<'a, M> {
-    pub fn new(scheduler: &'a Scheduler<'a, M>, todo: &[u32], to_repeat: BTreeSet<u32>) -> Self {
-        Self::around(scheduler, Queue::new(scheduler.units, todo.to_vec(), to_repeat, scheduler.targets.len()))
-    }
-}
-
-impl<'a, M: Engines, Q: Source> Shared<'a, M, Q> {
-    pub fn around(scheduler: &'a Scheduler<'a, M>, queue: Q) -> Self {
+impl<'a> Shared<'a> {
+    pub fn new(scheduler: Scheduler<'a>, queue: &'a dyn Source) -> Self {
         let probes = Probes::new(scheduler.targets.len());
         Self { scheduler, queue, probes, effort: Mutex::default(), halt: Cancel::new() }
     }
-}
 
-impl<M: Engines, Q: Source + ?Sized> Shared<'_, M, Q> {
-    pub fn is_stopped(&self) -> bool {
+    /// Gives a new probe to the devices that have none, if one is due.
+    pub fn supply_probe(&self, supplier: &mut Supplier) {
+        if self.probes.has_room()
+            && !self.is_stopped()
+            && let Some((probe, expected)) = supplier.next(&|| self.is_stopped())
+        {
+            self.probes.offer(&probe, expected);
+        }
+    }
+
+    fn is_stopped(&self) -> bool {
         self.queue.is_finished() || self.halt.is_cancelled() || self.scheduler.cancel.is_cancelled()
     }
 }
 
 /// One device's view of the queue, with its probes slipped in.
-pub struct UnitFeed<'a, M: Engines> {
-    shared: &'a Shared<'a, M, dyn Source + 'a>,
+pub struct UnitFeed<'a> {
+    shared: &'a Shared<'a>,
     device: usize,
     sender: Outcomes,
     jobs_taken: AtomicU64,
@@ -73,8 +72,8 @@ pub struct UnitFeed<'a, M: Engines> {
     spoiler: Option<Box<dyn Fn(u128) -> u128 + Send + Sync>>,
 }
 
-impl<'a, M: Engines> UnitFeed<'a, M> {
-    pub fn new(shared: &'a Shared<'a, M, dyn Source + 'a>, device: usize, sender: Outcomes) -> Self {
+impl<'a> UnitFeed<'a> {
+    pub fn new(shared: &'a Shared<'a>, device: usize, sender: Outcomes) -> Self {
         Self {
             shared,
             device,
@@ -104,9 +103,8 @@ impl<'a, M: Engines> UnitFeed<'a, M> {
     }
 
     async fn try_work(&self) -> Result<()> {
-        let Scheduler { method, targets, settings, .. } = *self.shared.scheduler;
-        let engine = targets[self.device].engine(method, settings).await?;
-        let mut engine = WithSymmetric { engine, size: method.size(), threads: settings.threads.get() };
+        let Scheduler { units, targets, settings, .. } = self.shared.scheduler;
+        let mut engine = targets[self.device].engine(&units.method, settings).await?;
         loop {
             self.pause.iter().for_each(|pause| *pause.lock().unwrap() = Instant::now() + TICK);
             engine.run(self).await?;
@@ -129,17 +127,17 @@ impl<'a, M: Engines> UnitFeed<'a, M> {
     }
 }
 
-impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
-    fn next(&self) -> Option<Job<Work<M::Piece>>> {
+impl Feed<Work> for UnitFeed<'_> {
+    fn next(&self) -> Option<Job<Work>> {
         let Shared { scheduler, queue, probes, .. } = self.shared;
         if self.is_paused() {
             return None;
         }
         if let Some(probe) = probes.take(self.device) {
-            return Some(Job { id: PROBE_JOB, piece: Work::Method(probe) });
+            return Some(Job { id: PROBE_JOB, piece: probe });
         }
         let (unit, serial) = (queue.take(self.device)?, self.jobs_taken.fetch_add(1, Ordering::Relaxed));
-        Some(Job { id: JobId(serial << 32 | u64::from(unit)), piece: scheduler.units.work(scheduler.method, unit) })
+        Some(Job { id: JobId(serial << 32 | u64::from(unit)), piece: scheduler.units.work(unit) })
     }
 
     fn advance(&self, job_id: JobId, done: f64) {
@@ -155,7 +153,7 @@ impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
             self.send(Outcome::Finished { unit: job_id.0 as u32, subtotal });
             self.shared.queue.finish(job_id.0 as u32, self.device);
         } else if let Some((probe, expected)) = self.shared.probes.judge(self.device, subtotal) {
-            let Scheduler { plan, targets, settings, .. } = *self.shared.scheduler;
+            let Scheduler { plan, targets, settings, .. } = self.shared.scheduler;
             let mismatch = targets[self.device].mismatch(plan, settings, (probe, subtotal, expected));
             self.send(Outcome::ProbeFailed(Box::new(mismatch)));
         } else {
@@ -163,14 +161,12 @@ impl<M: Engines> Feed<Work<M::Piece>> for UnitFeed<'_, M> {
         }
     }
 
-    fn add_items(&self, job_id: JobId, items: u64) {
-        if job_id != PROBE_JOB {
-            self.shared.effort.lock().unwrap().items += items;
+    fn record(&self, statistic: Statistic) {
+        match statistic {
+            Statistic::Items(PROBE_JOB, _) | Statistic::Retry => {}
+            Statistic::Items(_, items) => self.shared.effort.lock().unwrap().items += items,
+            Statistic::Steps(steps) => self.shared.effort.lock().unwrap().steps += u128::from(steps),
         }
-    }
-
-    fn add_steps(&self, steps: u64) {
-        self.shared.effort.lock().unwrap().steps += u128::from(steps);
     }
 
     fn stopped(&self) -> bool {

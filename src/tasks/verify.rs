@@ -6,11 +6,9 @@ use fastrand::Rng;
 
 use super::{Counter, Target};
 use crate::error::{Mismatch, Refusal, Result};
-use crate::methods::{Engines, MethodKind, with_method};
-use crate::plan::Plan;
-use crate::seam::Method;
+use crate::methods::{AnyMethod, MethodKind, Work};
+use crate::seam::Settings;
 use crate::seam::list_feed::solve_awaiting;
-use crate::seam::settings::Settings;
 
 /// Probes compared at a time, which bounds the memory of a large sample.
 const BATCH: usize = 1 << 14;
@@ -100,26 +98,17 @@ impl Verifier {
         }
         let plan = &counter.plan()?;
         let settings = &settings.fitted(plan.size, 1)?;
-        with_method!(self.method, M => self.run_with(&plan.build::<M>(), plan, target, settings).await)
-    }
-
-    async fn run_with<M: Engines>(
-        &self,
-        method: &M,
-        plan: &Plan,
-        target: &Target,
-        settings: &Settings,
-    ) -> Result<Verdict> {
+        let method = &self.method.on(plan.size, plan.puzzle());
         let mut verdict = Verdict::default();
         let variant_units = method.variant_units();
-        let variants = |piece: &M::Piece| if target.adapter().is_some() { method.variants(piece) } else { Vec::new() };
+        let variants = |piece: &Work| if target.adapter().is_some() { method.variants(piece) } else { Vec::new() };
         // A single probe is not meant to reach them all.
         let has_variants = target.adapter().is_some() && self.probe.is_none();
         let wanted = Vec::from_iter(
             variant_units.iter().filter(|_| has_variants).map(|&unit| (unit, method.variants_like(unit))),
         );
         let rng = &mut Rng::with_seed(!self.seed);
-        let mut probes: Box<dyn Iterator<Item = M::Piece>> = if let Some(text) = &self.probe {
+        let mut probes: Box<dyn Iterator<Item = Work>> = if let Some(text) = &self.probe {
             Box::new([method.parse_piece(text.split_once('=').map_or(text, |(_, piece)| piece))?].into_iter())
         } else if let Some(all) = method.all_probes() {
             verdict.is_whole_board = true;
@@ -129,9 +118,9 @@ impl Verifier {
         };
         let (mut engine, mut reference) =
             (target.engine(method, settings).await?, Target::Reference.engine(method, settings).await?);
-        let mut compare = async |probes: &[M::Piece]| -> Result<_> {
-            let counted = solve_awaiting(engine.as_mut(), probes, &|| false).await?.0;
-            let expected = solve_awaiting(reference.as_mut(), probes, &|| false).await?.0;
+        let mut compare = async |probes: &[Work]| -> Result<_> {
+            let counted = solve_awaiting(engine.as_mut(), probes, &|| false).await?;
+            let expected = solve_awaiting(reference.as_mut(), probes, &|| false).await?;
             let wrong = (0..probes.len()).find(|&index| counted[index] != expected[index]);
             Ok((wrong.map(|index| (probes[index].clone(), counted[index], expected[index])), expected))
         };
@@ -181,7 +170,7 @@ fn reaching_more<P>(
 }
 
 /// One probe for each shader variant, and then probes of random units.
-fn random_probes<M: Method>(method: &M, variant_units: &[u32], seed: u64) -> impl Iterator<Item = M::Piece> {
+fn random_probes(method: &AnyMethod, variant_units: &[u32], seed: u64) -> impl Iterator<Item = Work> {
     let (mut rng, mut variant_units) = (Rng::with_seed(seed), variant_units.iter());
     std::iter::from_fn(move || {
         let of_variant =

@@ -83,7 +83,7 @@ fn a_method_still_means_its_released_workload_and_the_printed_json_is_a_report()
     assert!(result["workload"] == "necklace-22-v1" && result["overall"].is_null(), "{result}");
     assert_eq!(result["overrides"][0], "--memory 999000000B");
     scratch.write("lines", printed.out);
-    assert_eq!(scratch.run("compare lines --format json", 0).object()["date"], result["date"]);
+    assert_eq!(scratch.json("compare lines", 0)["date"], result["date"]);
     assert_eq!(scratch.run(&format!("{bench} --workload carry-chain-21-v1"), 0).object()["method"], "carry-chain");
 }
 
@@ -155,14 +155,12 @@ fn compare_ranks_and_flags() {
 #[test]
 fn a_report_reads_the_same_after_windows_had_it() {
     let scratch = Scratch::new();
-    let windows = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
     scratch.write("plain", SAMPLE);
-    scratch.write("utf8", &windows);
-    scratch.write("utf16", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     let expected = scratch.run("compare plain", 0).out;
     assert!(expected.contains("llvmpipe"));
-    for file in ["utf8", "utf16"] {
-        assert_eq!(scratch.run(&format!("compare {file}"), 0).out, expected);
+    for saved in as_windows_saves(SAMPLE) {
+        scratch.write("saved", saved);
+        assert_eq!(scratch.run("compare saved", 0).out, expected);
     }
 }
 

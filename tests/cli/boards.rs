@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[track_caller]
 fn check(input: impl Into<Vec<u8>>, code: i32) -> Printed {
-    expect(Scratch::new().command("check"), input, code)
+    pipe(input, "check", code)
 }
 
 #[test]
@@ -97,8 +97,7 @@ fn check_gives_up_on_text_that_has_no_boards() {
 
 #[test]
 fn a_size_rules_out_other_readings_and_allows_boards_of_one() {
-    let sized =
-        |size: u32, input: &str, code| expect(Scratch::new().command(&format!("check --size {size}")), input, code).out;
+    let sized = |size: u32, input: &str, code| pipe(input, &format!("check --size {size}"), code).out;
     assert_eq!(sized(1, "0\n1\n\nQ\n[0]\n", 0).matches(": valid").count(), 4);
     assert!(sized(5, "1 2 4 1 3", 1).contains("attack each other"));
     assert_eq!(sized(4, "1 2 4 1 3", 2), "");
@@ -119,15 +118,9 @@ fn other_programs_output_gets_its_verdict_however_it_was_saved() {
     for case in read("cases.csv").lines().skip(1) {
         let [file, arguments, exits, n, ..] = case.split(',').collect::<Vec<_>>()[..] else { panic!("{case}") };
         let text = read(file);
-        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let saved = [
-            text.clone().into(),
-            text.trim_end_matches('\n').into(),
-            text.replace('\n', "\r").into(),
-            windows.into(),
-            utf16,
-        ];
+        let [utf8, utf16] = as_windows_saves(&text);
+        let saved =
+            [text.clone().into(), text.trim_end_matches('\n').into(), text.replace('\n', "\r").into(), utf8, utf16];
         let outcomes = saved.map(|bytes: Vec<u8>| {
             scratch.write("FILE", bytes);
             let device = if arguments.starts_with("count") { "--device cpu" } else { "" };
@@ -146,9 +139,7 @@ fn other_programs_output_gets_its_verdict_however_it_was_saved() {
 
 #[test]
 fn check_all_wants_every_solution_once() {
-    let all = |arguments: &str, input: &str, code| {
-        expect(Scratch::new().command(&format!("check --all {arguments}")), input, code)
-    };
+    let all = |arguments: &str, input: &str, code| pipe(input, &format!("check --all {arguments}"), code);
     let boards = run("list 8", 0).out;
     for format in ["columns", "board", "json"] {
         all("--size 8", &run(&format!("list 8 --format {format}"), 0).out, 0).complains("all 92 solutions");
@@ -165,11 +156,11 @@ fn check_all_wants_every_solution_once() {
 #[test]
 fn check_prints_json_and_counts_a_grids_queens() {
     let input = "1 3 0 2\n\n_ Q _ Q\n_ _ _ Q\nQ _ _ _\n_ _ Q _\n";
-    let objects = expect(Scratch::new().command("check --format json"), input, 1).objects();
+    let objects = pipe(input, "check --format json", 1).objects();
     assert_eq!(objects[0], serde_json::json!({ "line": 1, "n": 4, "valid": true, "flaw": null }));
     assert_eq!(
         objects[1],
         serde_json::json!({ "line": 3, "n": 4, "valid": false, "flaw": "it has 5 queens, and needs 4" })
     );
-    assert_eq!(expect(Scratch::new().command("check --size 5"), "1 3 0 2", 1).out, "line 1: it is 4 x 4, not 5 x 5\n");
+    assert_eq!(pipe("1 3 0 2", "check --size 5", 1).out, "line 1: it is 4 x 4, not 5 x 5\n");
 }

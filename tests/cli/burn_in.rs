@@ -29,7 +29,7 @@ fn an_interrupted_benchmark_saves_what_it_has_measured() {
     let mut child = start_until_scored(&scratch, "--device cpu,reference --threads 1");
     signal(&child, "INT");
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    let saved = scratch.run("compare saved --format json", 0).object();
+    let saved = scratch.json("compare saved", 0);
     assert!(saved["interrupted"] == true && saved["score"].as_f64().unwrap() > 0.0, "{saved}");
 }
 

@@ -56,7 +56,7 @@ fn the_time_left_is_unknown_while_only_the_cheapest_units_are_done() {
     );
     signal(&child, "TERM");
     child.wait().unwrap();
-    let status = scratch.run("status run --format json", 0).object();
+    let status = scratch.json("status run", 0);
     assert!(status["progress"].as_f64().unwrap() > 0.0 && status["seconds_left"].is_null(), "{status}");
     assert!(scratch.run("status run", 0).out.contains("time left unknown"));
 }
@@ -81,10 +81,10 @@ fn slurm_task(scratch: &Scratch, n: u32, task: u32) -> std::process::Command {
 fn a_slurm_task_keeps_to_its_campaigns_method_and_requeues_only_itself() {
     let (fresh, begun) = (&Scratch::new(), &Scratch::new());
     expect(slurm_task(fresh, 18, 2), "", 0);
-    assert_eq!(fresh.run("status shard-2-of-2.ckpt --format json", 0).object()["method"], "necklace");
+    assert_eq!(fresh.json("status shard-2-of-2.ckpt", 0)["method"], "necklace");
     begun.run("count 18 --method color-split --device cpu --shard 1/2 --checkpoint shard-1-of-2.ckpt", 0);
     expect(slurm_task(begun, 18, 2), "", 0);
-    assert_published(&begun.run("merge shard-1-of-2.ckpt shard-2-of-2.ckpt --format json", 0).object());
+    assert_published(&begun.json("merge shard-1-of-2.ckpt shard-2-of-2.ckpt", 0));
 
     let long = &Scratch::new();
     let mut task = start(long, slurm_task(long, 23, 2), "shard-2-of-2.ckpt");

@@ -2,51 +2,28 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const SAMPLES: [(&str, &[u8], &[u8]); 2] = [
-    (
-        "carry-chain",
-        include_bytes!("../samples/carry-chain-v1.ckpt"),
-        include_bytes!("../samples/carry-chain-v1-shard.ckpt"),
-    ),
-    (
-        "color-split",
-        include_bytes!("../samples/color-split-v1.ckpt"),
-        include_bytes!("../samples/color-split-v1-shard.ckpt"),
-    ),
-];
-
-/// The samples are a cut-off run of N = 13 and its shard 2/3. Every later version must keep opening them.
-#[test]
-fn files_of_format_1_resume_and_merge() {
-    for (method, unfinished, shard) in SAMPLES {
-        let scratch = Scratch::new();
-        scratch.write("run", unfinished);
-        scratch.write("2", shard);
-        let status = scratch.run("status run --format json", 0).object();
-        assert!(status["complete"] == false && status["subtotal"] != "0" && status["workers"][0]["version"] == "0.1.0");
-        assert_eq!(scratch.run("status 2 --format json", 0).object()["progress"], 1.0);
-
-        let count = format!("count 13 --method {method} --device cpu --format json --checkpoint");
-        scratch.run(&format!("{count} 1 --shard 1/3"), 0);
-        scratch.run(&format!("{count} 3 --shard 3/3"), 0);
-        assert_published(&scratch.run("merge 1 2 3 run --format json", 0).object());
-        assert_published(&scratch.run(&format!("{count} run"), 0).object());
-    }
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/{name}.ckpt", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-/// A cut-off run of N = 14 and its shard 2/3, which pin the necklaces' units and shards.
+/// The samples are a cut-off run and its shard 2/3, which pin the units and shards. Every later version must open them.
 #[test]
-fn necklace_files_of_format_1_resume_and_merge() {
-    let scratch = Scratch::new();
-    scratch.write("run", include_bytes!("../samples/necklace-v1.ckpt"));
-    scratch.write("2", include_bytes!("../samples/necklace-v1-shard.ckpt"));
-    let status = scratch.run("status run --format json", 0).object();
-    assert!(status["complete"] == false && status["subtotal"] != "0");
-    let count = "count 14 --method necklace --device cpu --format json --checkpoint";
-    scratch.run(&format!("{count} 1 --shard 1/3"), 0);
-    scratch.run(&format!("{count} 3 --shard 3/3"), 0);
-    assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
-    assert_published(&scratch.run(&format!("{count} run"), 0).object());
+fn files_of_format_1_resume_and_merge() {
+    for (method, n) in ALL_METHODS.into_iter().zip([13, 13, 14]) {
+        let scratch = Scratch::new();
+        scratch.write("run", sample(&format!("{method}-v1")));
+        scratch.write("2", sample(&format!("{method}-v1-shard")));
+        let status = scratch.json("status run", 0);
+        assert!(status["complete"] == false && status["subtotal"] != "0" && status["workers"][0]["version"] == "0.1.0");
+        assert_eq!(scratch.json("status 2", 0)["progress"], 1.0);
+
+        let count = format!("count {n} --method {method} --device cpu --format json --checkpoint");
+        scratch.run(&format!("{count} 1 --shard 1/3"), 0);
+        scratch.run(&format!("{count} 3 --shard 3/3"), 0);
+        assert_published(&scratch.json("merge 1 2 3", 0));
+        assert_published(&scratch.json("merge 1 2 3 run", 0));
+        assert_published(&scratch.run(&format!("{count} run"), 0).object());
+    }
 }
 
 /// The figures are those that the version which wrote the file gave.
@@ -56,7 +33,7 @@ fn a_file_of_format_1_keeps_its_withdrawals_and_audits_when_it_is_converted() {
     scratch.write("old", old);
     scratch.run("merge old --output new", 4);
     for file in ["old", "new"] {
-        let status = scratch.run(&format!("status {file} --format json"), 0).object();
+        let status = scratch.json(&format!("status {file}"), 0);
         let figures =
             ["subtotal", "seconds", "probes", "units_suspect", "units_confirmed"].map(|key| status[key].clone());
         assert_eq!(Value::from(figures), json!(["218", 0.013, 3, 11, 5]));
@@ -69,28 +46,21 @@ fn a_file_of_format_1_keeps_its_withdrawals_and_audits_when_it_is_converted() {
     }
     assert_eq!(scratch.read("old"), old, "reading leaves it as it is");
 
-    let audit = scratch.run("audit old --sample 4 --seed 11 --device cpu --format json", 0).object();
+    let audit = scratch.json("audit old --sample 4 --seed 11 --device cpu", 0);
     assert_eq!(audit["units"], json!([6, 8, 11, 38]));
     assert!(scratch.read("old").starts_with(b"NQUEENS\nformat 2\n"));
     scratch.write("copy", include_bytes!("../samples/workers-v1.ckpt"));
-    assert_eq!(scratch.run("merge copy old --format json", 4).object()["units_missing"], 11);
-    assert_eq!(
-        scratch.run("count 11 --place 0:3 --device cpu --checkpoint old --format json", 0).object()["total"],
-        "295"
-    );
+    assert_eq!(scratch.json("merge copy old", 4)["units_missing"], 11);
+    assert_eq!(scratch.json("count 11 --place 0:3 --device cpu --checkpoint old", 0)["total"], "295");
 }
 
 /// Each is a shard 2/3 of N = 14 that was cut off. Every later version must keep opening them.
 #[test]
 fn files_of_format_2_resume_and_merge() {
-    for (method, sample) in ALL_METHODS.into_iter().zip([
-        &include_bytes!("../samples/carry-chain-v2-shard.ckpt")[..],
-        include_bytes!("../samples/color-split-v2-shard.ckpt"),
-        include_bytes!("../samples/necklace-v2-shard.ckpt"),
-    ]) {
+    for method in ALL_METHODS {
         let scratch = Scratch::new();
-        scratch.write("2", sample);
-        let status = scratch.run("status 2 --format json", 0).object();
+        scratch.write("2", sample(&format!("{method}-v2-shard")));
+        let status = scratch.json("status 2", 0);
         assert!(
             status["units_done"] != status["units"] && status["subtotal"] != "0" && status["records_damaged"] == 0,
             "{status}"
@@ -98,7 +68,7 @@ fn files_of_format_2_resume_and_merge() {
         for shard in 1..=3 {
             scratch.run(&format!("count 14 --method {method} --device cpu --shard {shard}/3 --checkpoint {shard}"), 0);
         }
-        assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
+        assert_published(&scratch.json("merge 1 2 3", 0));
     }
 }
 
@@ -107,7 +77,7 @@ fn files_of_format_2_resume_and_merge() {
 fn a_file_of_format_2_keeps_its_doubts() {
     let scratch = Scratch::new();
     scratch.write("run", include_bytes!("../samples/doubts-v2.ckpt"));
-    let status = scratch.run("status run --format json", 0).object();
+    let status = scratch.json("status run", 0);
     let causes = status["distrusted"].as_array().unwrap().iter().map(|found| json!([found["host"], found["cause"]]));
     assert_eq!(Value::from_iter(causes), json!([["node4", "probe"], ["node1", "dispute"], ["node10", "distrust"]]));
     assert!(status["records_damaged"] == 0 && status["audits"][1]["seed"] == "a seed", "{status}");
@@ -115,10 +85,7 @@ fn a_file_of_format_2_keeps_its_doubts() {
         status["first_date"].as_str() < status["last_date"].as_str() && status["builds"][0].is_string(),
         "{status}"
     );
-    assert_eq!(
-        scratch.run("count 11 --place 0:3 --device cpu --checkpoint run --format json", 0).object()["total"],
-        "295"
-    );
+    assert_eq!(scratch.json("count 11 --place 0:3 --device cpu --checkpoint run", 0)["total"], "295");
 }
 
 #[test]
@@ -146,7 +113,7 @@ fn shards_merge_in_any_order_and_across_shard_counts() {
                 (&false.into(), &Value::Null, &"none".into())
             );
         }
-        assert_published(&scratch.run("merge c x a b a --format json", 0).object());
+        assert_published(&scratch.json("merge c x a b a", 0));
 
         let partial = scratch.run("merge a x c --output most --format json", 4);
         assert_eq!(partial.complains("--shard 2/3").object()["total"], Value::Null);
@@ -154,7 +121,7 @@ fn shards_merge_in_any_order_and_across_shard_counts() {
         scratch.run("merge a b c --output most", 2).complains("never overwrites");
         assert_eq!(scratch.read("most"), before);
         assert_published(&scratch.run(&format!("{count} most"), 0).object());
-        assert_published(&scratch.run("status most --format json", 0).object());
+        assert_published(&scratch.json("status most", 0));
     }
 }
 
@@ -209,11 +176,11 @@ fn a_false_subtotal_is_exposed_and_then_computed_again() {
         scratch.run(&format!("{count} good"), 0);
         let good = scratch.read("good");
         assert!(scratch.run("audit good --sample 9 --seed 3", 0).out.starts_with("9 of 9 units agree"));
-        assert_published(&scratch.run("status good --format json", 0).object());
+        assert_published(&scratch.json("status good", 0));
 
         scratch.write("bad", falsified(good, |_, unit| unit == 5));
         scratch.run("merge good bad", 1).complains("unit 5 has different subtotals");
-        assert_eq!(scratch.run("merge bad --format json", 1).object()["published"], "mismatch");
+        assert_eq!(scratch.json("merge bad", 1)["published"], "mismatch");
         assert!(scratch.run("audit bad --sample 100000 --device reference", 1).out.starts_with("unit 5:"));
         // The audit's own results stand in for the withdrawn ones, but for the 73 symmetric searches,
         // which ran on the distrusted processor both times.

@@ -133,15 +133,14 @@ fn bad_arguments_are_named() {
     run("count 8 --device abacus", 3).complains("nqueens devices");
 }
 
+#[cfg(target_os = "linux")]
+const NO_DRIVER: [(&str, &str); 2] = [("VK_ICD_FILENAMES", "none.json"), ("VK_DRIVER_FILES", "none.json")];
+
 #[test]
 #[cfg(target_os = "linux")]
 fn without_a_driver_only_a_named_gpu_fails() {
     let scratch = Scratch::new();
-    let without_driver = |arguments, code| {
-        let mut command = scratch.command(arguments);
-        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
-        expect(command, "", code)
-    };
+    let without_driver = |arguments, code| scratch.run_with(&NO_DRIVER, arguments, code);
     assert_published(&without_driver("count 8 --format json", 0).complains("runs on the CPU").object());
     without_driver("count 8 --device gpu", 3).complains("--device cpu");
     without_driver("count 8 --device gpus", 3).complains("no hardware GPU");
@@ -155,22 +154,17 @@ fn a_missing_loader_and_a_missing_driver_each_get_their_own_cure() {
     if skips_gpu() {
         return;
     }
-    let (scratch, libraries) = (Scratch::new(), tempfile::tempdir().unwrap());
+    let scratch = Scratch::new();
     // The dynamic linker gives up at the first file of that name.
-    std::fs::write(libraries.path().join("libvulkan.so.1"), "").unwrap();
+    scratch.write("libvulkan.so.1", "");
     for (arguments, code) in [("devices", 0), ("devices --verbose", 0), ("count 8", 0), ("verify 8 --device 0", 3)] {
-        let mut command = scratch.command(arguments);
-        command.env("LD_LIBRARY_PATH", libraries.path());
-        expect(command, "", code).complains("Vulkan loader").complains("libvulkan1");
-
-        let mut command = scratch.command(arguments);
-        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
-        let printed = expect(command, "", code);
-        assert!(
-            !printed.complains("cure:  install ").complains("driver").err.contains("libvulkan1"),
-            "{}",
-            printed.err
-        );
+        scratch
+            .run_with(&[("LD_LIBRARY_PATH", ".")], arguments, code)
+            .complains("Vulkan loader")
+            .complains("libvulkan1");
+        let printed = scratch.run_with(&NO_DRIVER, arguments, code);
+        printed.complains("cure:  install ").complains("driver");
+        assert!(!printed.err.contains("libvulkan1"), "{}", printed.err);
     }
     run("devices --backend metal", 0).complains("no metal backend");
 }

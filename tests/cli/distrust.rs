@@ -19,12 +19,12 @@ fn a_failed_audit_withdraws_all_results_of_the_worker() {
         let dispute = &audit["disputes"][0];
         assert!(dispute["settled"] == dispute["found"] && dispute["settled_by"] == "reference", "{audit}");
         assert!(audit["distrusted"][0]["device"] == "reference" && audit["ok"] == false && audit["recorded"] == true);
-        let status = scratch.run("status run --format json", 0).object();
+        let status = scratch.json("status run", 0);
         // Of the total's units, only the result that won is left.
         assert!(status["workers"][1].is_null() && status["subtotal"] == dispute["found"], "{status}");
         assert!(status["audits"][0]["disputed"] == 1 && status["distrusted"][0]["device"] == "reference", "{status}");
         assert_eq!(status["units_suspect"].as_u64().unwrap() + 1, audit["withdrawn"]);
-        assert_eq!(scratch.run("merge copy run --format json", 4).object()["subtotal"], dispute["found"]);
+        assert_eq!(scratch.json("merge copy run", 4)["subtotal"], dispute["found"]);
         assert_eq!(scratch.run(&format!("{count} cpu"), 0).object()["subtotal"], honest);
     }
 }
@@ -50,7 +50,7 @@ fn distrust_works_across_files_and_spares_the_others() {
     );
     assert_eq!(status[2]["campaign"]["shards_suspect"], serde_json::json!(["1/3", "3/3"]));
     [1, 3].into_iter().for_each(|index| _ = scratch.run(&count(index, "cpu"), 0));
-    assert_published(&scratch.run("merge 1 2 3 --format json", 0).object());
+    assert_published(&scratch.json("merge 1 2 3", 0));
 }
 
 #[test]
@@ -61,11 +61,10 @@ fn an_audit_of_many_files_can_keep_to_one_worker() {
     }
     let untouched = scratch.read("2");
     scratch.run("audit 1 2 3 --worker refer --device cpu", 2).complains("'reference'");
-    let audit =
-        scratch.run("audit 1 2 3 --worker reference --sample 99 --seed 9f86d0 --device cpu --format json", 0).object();
+    let audit = scratch.json("audit 1 2 3 --worker reference --sample 99 --seed 9f86d0 --device cpu", 0);
     assert!(audit["checked"] == 30 && audit["seed"] == "9f86d0" && scratch.read("2") == untouched, "{audit}");
-    assert_eq!(scratch.run("status 3 --format json", 0).object()["units_confirmed"], 15);
-    let merged = scratch.run("merge 1 2 3 --format json", 0).object();
+    assert_eq!(scratch.json("status 3", 0)["units_confirmed"], 15);
+    let merged = scratch.json("merge 1 2 3", 0);
     assert!(merged["audits"][0]["checked"] == 30 && merged["audits"][1].is_null(), "{merged}");
 }
 
@@ -77,10 +76,8 @@ fn an_auditor_that_is_wrong_costs_the_file_nothing() {
     }
     let scratch = Scratch::new();
     scratch.run("count 12 --device cpu --checkpoint run", 0);
-    let mut audit = scratch.command("audit run --device gpu --sample 200");
-    audit.env("NQUEENS_FAULT", "miscount");
-    expect(audit, "", 1);
-    let status = scratch.run("status run --format json", 0).object();
+    scratch.with_fault("miscount", "audit run --device gpu --sample 200", 1);
+    let status = scratch.json("status run", 0);
     assert_published(&status);
     // Only the rulings against it confirm anything.
     let workers = status["workers"].as_array().unwrap();

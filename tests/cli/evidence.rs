@@ -33,8 +33,7 @@ fn evidence_survives_restarts_and_merges() {
 fn only_a_separate_run_confirms_a_unit() {
     for method in ALL_METHODS {
         let scratch = Scratch::new();
-        let confirmed =
-            |arguments: &str| scratch.run(&format!("{arguments} --format json"), 0).object()["units_confirmed"].clone();
+        let confirmed = |arguments: &str| scratch.json(arguments, 0)["units_confirmed"].clone();
         for file in ["first", "second"] {
             scratch.run(&format!("count 12 --method {method} --device cpu --checkpoint {file}"), 0);
         }
@@ -42,10 +41,10 @@ fn only_a_separate_run_confirms_a_unit() {
         assert_eq!(confirmed("merge first copy first --output merged"), 0);
         assert_eq!(confirmed("merge merged first"), 0);
 
-        let units = scratch.run("status first --format json", 0).object()["units"].clone();
+        let units = scratch.json("status first", 0)["units"].clone();
         assert_eq!(confirmed("merge first second --output both"), units);
         assert_eq!([confirmed("status both"), confirmed("merge both second first")], [units.clone(), units.clone()]);
-        let worker = &scratch.run("merge both --format json", 0).object()["workers"][0];
+        let worker = &scratch.json("merge both", 0)["workers"][0];
         assert_eq!([&worker["units"], &worker["repeats"]], [&units, &units]);
 
         for _ in 0..2 {
@@ -62,9 +61,9 @@ fn only_a_separate_run_confirms_a_unit() {
 fn a_file_of_the_first_release_is_confirmed_by_a_new_run_and_not_by_its_copy() {
     let scratch = Scratch::new();
     scratch.write("old", include_bytes!("../samples/carry-chain-v1-shard.ckpt"));
-    assert_eq!(scratch.run("merge old old --format json", 4).object()["units_confirmed"], 0);
+    assert_eq!(scratch.json("merge old old", 4)["units_confirmed"], 0);
     scratch.run("count 13 --device reference --checkpoint new", 0);
-    let old = scratch.run("status old --format json", 0).object();
+    let old = scratch.json("status old", 0);
     assert!(old["probes"] == 0 && old["audits"] == Value::Array(Vec::new()));
-    assert_eq!(scratch.run("merge old new --format json", 0).object()["units_confirmed"], old["units"]);
+    assert_eq!(scratch.json("merge old new", 0)["units_confirmed"], old["units"]);
 }

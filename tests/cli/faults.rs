@@ -4,13 +4,6 @@ use serde_json::Value;
 
 use crate::support::*;
 
-#[track_caller]
-fn with_fault(scratch: &Scratch, fault: &str, arguments: &str, code: i32) -> Printed {
-    let mut command = scratch.command(arguments);
-    command.env("NQUEENS_FAULT", fault);
-    expect(command, "", code)
-}
-
 #[test]
 fn lost_work_is_done_again_or_the_run_fails() {
     if skips_gpu() {
@@ -21,13 +14,13 @@ fn lost_work_is_done_again_or_the_run_fails() {
         // The small budget makes sure that there are enough dispatches to strike.
         let count = &format!("count 12 --method {method} --device gpu --step-budget 16 --lanes 256 --format json");
         for kind in ["nothing", "short", "stale", "partial"] {
-            assert_published(&with_fault(scratch, &format!("{kind}@3"), count, 0).object());
-            assert_eq!(with_fault(scratch, kind, count, 3).complains("unfinished").out, "");
+            assert_published(&scratch.with_fault(&format!("{kind}@3"), count, 0).object());
+            assert_eq!(scratch.with_fault(kind, count, 3).complains("unfinished").out, "");
         }
-        assert_eq!(with_fault(scratch, "lost@3", count, 3).complains("failed").out, "");
+        assert_eq!(scratch.with_fault("lost@3", count, 3).complains("failed").out, "");
     }
     // Every token is right here, so only the lack of progress shows it.
-    with_fault(scratch, "forgetful", "count 10 --device gpu --step-budget 4", 3).complains("unfinished");
+    scratch.with_fault("forgetful", "count 10 --device gpu --step-budget 4", 3).complains("unfinished");
 }
 
 #[test]
@@ -38,7 +31,7 @@ fn a_lost_devices_units_go_to_the_others() {
     // The reference may finish before the GPU is lost.
     let count = "count 16 --method carry-chain --device gpu,reference --format json";
     eventually(|| {
-        let printed = with_fault(&Scratch::new(), "lost@2", count, 0);
+        let printed = Scratch::new().with_fault("lost@2", count, 0);
         assert_published(&printed.object());
         printed.err.contains("take over").then_some(())
     });
@@ -80,14 +73,14 @@ fn a_miscounting_kernel_is_caught_and_can_be_reproduced() {
     for method in ALL_METHODS {
         for n in [10, 24] {
             let printed =
-                with_fault(scratch, "miscount", &format!("verify {n} --method {method} --sample 8 --format json"), 1);
+                scratch.with_fault("miscount", &format!("verify {n} --method {method} --sample 8 --format json"), 1);
             let object = printed.complains("To reproduce it").object();
             let command = object["mismatch"]["command"].as_str().unwrap().strip_prefix("nqueens ").unwrap();
-            with_fault(scratch, "miscount", command, 1);
+            scratch.with_fault("miscount", command, 1);
             scratch.run(command, 0);
         }
-        with_fault(scratch, "miscount", &format!("count 8 --method {method} --device gpu"), 1);
-        let benched = with_fault(scratch, "miscount", &format!("bench --method {method} --device gpu"), 1);
+        scratch.with_fault("miscount", &format!("count 8 --method {method} --device gpu"), 1);
+        let benched = scratch.with_fault("miscount", &format!("bench --method {method} --device gpu"), 1);
         assert!(benched.complains("no score").out.contains("FAILED: miscounted") && !benched.out.contains("Q("));
     }
 }
@@ -102,11 +95,11 @@ fn a_fault_in_only_the_deepest_variant_is_caught_by_verify_and_by_a_runs_probes(
         // One probe for each set of variants.
         let verify = &format!("verify 28 --method {method} --device gpu --sample 5 --format json");
         // No variant is eleven rows deep, so this fault strikes nothing.
-        let sound = with_fault(scratch, "deep@11", verify, 0).object();
+        let sound = scratch.with_fault("deep@11", verify, 0).object();
         assert!(sound["variants"].as_array().unwrap().contains(&"full-10".into()), "{sound}");
         assert!(sound["variants_missed"] == Value::Array(Vec::new()) && sound["nonzero"] == 5, "{sound}");
-        with_fault(scratch, "deep@10", verify, 1).complains("To reproduce it");
-        with_fault(scratch, "deep@7", &format!("count 22 --method {method} --device gpu"), 1).complains("in a probe");
+        scratch.with_fault("deep@10", verify, 1).complains("To reproduce it");
+        scratch.with_fault("deep@7", &format!("count 22 --method {method} --device gpu"), 1).complains("in a probe");
     }
 }
 
@@ -126,7 +119,7 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
     shard(1, "gpu");
     shard(2, "cpu");
     scratch.run("merge gpu cpu --output run", 4);
-    let status = || scratch.run("status run --format json", 0).object();
+    let status = || scratch.json("status run", 0);
     let units_by = |status: &Value, is_cpu: bool| -> u64 {
         let workers = status["workers"].as_array().unwrap().iter();
         workers.filter(|worker| (worker["backend"] == "cpu") == is_cpu).map(|w| w["units"].as_u64().unwrap()).sum()
@@ -138,7 +131,7 @@ fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
     // A fast card can finish before the first probe is ready. The published total then stops it.
     eventually(|| {
         scratch.write("run", &sound);
-        Some(with_fault(scratch, "miscount", &format!("{count} gpu"), 1)).filter(|run| run.err.contains("in a probe"))
+        Some(scratch.with_fault("miscount", &format!("{count} gpu"), 1)).filter(|run| run.err.contains("in a probe"))
     })
     .complains("marked as suspect");
     let after = status();

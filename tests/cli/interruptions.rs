@@ -17,7 +17,7 @@ fn a_run_that_is_killed_again_and_again_ends_right() {
                 let mut child = start(scratch, scratch.command(&count(**device)), "run");
                 child.kill().unwrap();
                 child.wait().unwrap();
-                scratch.run("status run --format json", 0).object()["complete"] == false
+                scratch.json("status run", 0)["complete"] == false
             };
             let early_kills = devices().iter().rev().cycle().take(4).filter(leaves_work).count();
             assert_published(&scratch.run(&count("cpu"), 0).object());

@@ -32,7 +32,7 @@ fn a_blocked_board_is_listed_counted_sharded_and_audited() {
         for shard in 1..=2 {
             scratch.run(&format!("{count} --place c1 --shard {shard}/2 --checkpoint {device}{shard}"), 0);
         }
-        let merged = scratch.run(&format!("merge {device}1 {device}2 --format json"), 0).object();
+        let merged = scratch.json(&format!("merge {device}1 {device}2"), 0);
         assert!(
             merged["total"].as_str() == Some(&with_queen.to_string())
                 && merged["unique"].is_null()
@@ -55,8 +55,7 @@ fn a_blocked_board_is_listed_counted_sharded_and_audited() {
 
 #[test]
 fn a_grid_reads_alike_however_it_is_typed_and_a_bad_one_names_the_place() {
-    let total =
-        |text: &str, code| expect(Scratch::new().command("count 4 --board - --device cpu --format json"), text, code);
+    let total = |text: &str, code| pipe(text, "count 4 --board - --device cpu --format json", code);
     for text in [
         ".x..\n....\n....\n....",
         "\u{feff}# mine\r\n|_|X|_|_|\r\n|_|_|_|_|\r\n\r\n|_|_|_|_|\r\n|_|_|_|_|\r\n",
@@ -69,7 +68,7 @@ fn a_grid_reads_alike_however_it_is_typed_and_a_bad_one_names_the_place() {
     assert_eq!(total("....\nxxxx\n....\n....", 0).object()["total"], "0");
     assert_eq!(total("....\n****\n....\n....", 0).object()["total"], "0");
     let starred = include_str!("../samples/notations/star-blocked.txt");
-    assert_eq!(expect(Scratch::new().command("list 6 --board -"), starred, 0).out.lines().count(), 3);
+    assert_eq!(pipe(starred, "list 6 --board -", 0).out.lines().count(), 3);
     for (text, cause) in [
         ("....\n...\n....\n....", "line 2 has 3 squares"),
         ("....\n....\n...\n...", "line 3 has 3 squares"),
@@ -83,32 +82,21 @@ fn a_grid_reads_alike_however_it_is_typed_and_a_bad_one_names_the_place() {
         assert_eq!(total(text, 2).complains(cause).out, "");
     }
     let blocked = ".x..\n....\n....\n....";
-    expect(Scratch::new().command("list 4 --board - --place b1"), blocked, 2).complains("stands on a blocked square");
-    expect(Scratch::new().command("count 4 --board - --method color-split"), blocked, 2)
-        .complains("--method carry-chain");
+    pipe(blocked, "list 4 --board - --place b1", 2).complains("stands on a blocked square");
+    pipe(blocked, "count 4 --board - --method color-split", 2).complains("--method carry-chain");
 }
 
 #[test]
 fn drawings_tell_placed_queens_and_blocked_squares_apart_and_read_back() {
-    let list = |format| {
-        expect(Scratch::new().command(&format!("list 4 --board - --format {format}")), "xQ..\n....\n....\n...x", 0).out
-    };
+    let list = |format| pipe("xQ..\n....\n....\n...x", &format!("list 4 --board - --format {format}"), 0).out;
     assert_eq!(list("board"), "Board 1: class of 2\nx @ . .\n. . . Q\nQ . . .\n. . Q x\n");
     for format in ["columns", "board", "json"] {
-        assert!(expect(Scratch::new().command("check --size 4"), list(format), 0).out.ends_with(": valid\n"));
+        assert!(pipe(list(format), "check --size 4", 0).out.ends_with(": valid\n"));
     }
     let sheet = list("svg");
     let sheet = roxmltree::Document::parse(&sheet).unwrap();
-    let squares = |id| {
-        sheet
-            .descendants()
-            .find(|node| node.attribute("id") == Some(id))
-            .unwrap()
-            .attribute("d")
-            .unwrap()
-            .matches('M')
-            .count()
-    };
+    let with_id = |id| sheet.descendants().find(|node| node.attribute("id") == Some(id)).unwrap();
+    let squares = |id| with_id(id).attribute("d").unwrap().matches('M').count();
     let rulers = sheet.descendants().filter(|node| node.is_text() && node.text().unwrap().trim() == "3").count();
     assert_eq!((squares("placed"), squares("blocked"), rulers), (1, 2, 2));
 }
@@ -124,9 +112,8 @@ fn solve_prints_what_check_accepts() {
         "100000 --seed 3",
         "30 --seed 3 --format board",
     ] {
-        let scratch = Scratch::new();
-        let check = scratch.command(&format!("check --size {}", options.split(' ').next().unwrap()));
-        assert_eq!(expect(check, run(&format!("solve {options}"), 0).out, 0).out, "line 1: valid\n");
+        let check = &format!("check --size {}", options.split(' ').next().unwrap());
+        assert_eq!(pipe(run(&format!("solve {options}"), 0).out, check, 0).out, "line 1: valid\n");
     }
     assert_eq!(run("solve 10 --seed 1", 0).out, "5 7 0 4 8 1 3 6 2 9\n");
     assert_eq!(run("solve 3", 1).complains("no solution").out, "");
@@ -142,24 +129,11 @@ fn a_probe_catches_a_wrong_kernel_on_a_blocked_board_and_can_be_run_again() {
     }
     let scratch = Scratch::new();
     scratch.write("board", grid(19));
-    let faulty = |arguments: &str| {
-        let mut command = scratch.command(arguments);
-        command.env("NQUEENS_FAULT", "miscount");
-        expect(command, "", 1)
-    };
-    let printed = faulty("count 19 --board board --device gpu --quiet");
-    let again = printed
-        .complains("in a probe")
-        .err
-        .lines()
-        .last()
-        .unwrap()
-        .trim()
-        .strip_prefix("nqueens ")
-        .unwrap()
-        .replace('\'', "");
-    faulty(&again);
-    scratch.run(&again, 0);
+    let printed = scratch.with_fault("miscount", "count 19 --board board --device gpu --quiet", 1);
+    let last_line = printed.complains("in a probe").err.lines().last().unwrap();
+    let again = &last_line.trim().strip_prefix("nqueens ").unwrap().replace('\'', "");
+    scratch.with_fault("miscount", again, 1);
+    scratch.run(again, 0);
 }
 
 #[test]

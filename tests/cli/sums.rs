@@ -38,18 +38,15 @@ fn every_finished_chunk_is_compared() {
 fn sums_read_alike_however_they_were_saved() {
     let (scratch, (csv, [first, second])) = (Scratch::new(), own_sums());
     let grouped = |sum: u64, mark| format!("{}{mark}{:03}", sum / 1000, sum % 1000);
-    let windows = format!("\u{feff}{}", csv.replace('\n', "\r\n"));
     let files = [
         csv.clone().into_bytes(),
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        windows.into_bytes(),
         format!("600 {first} 7 ok\n601 {second} 7 ok\n").into_bytes(),
         format!("16,600,{first}\n16,601,{second}\n17,600,4\n").into_bytes(),
         format!("sep=;\nSums;;\n;;\nN;Chunk;Sum\n16;600;{}\n16;601,0;{second},00\n;;\n", grouped(first, '.'))
             .into_bytes(),
         format!("\"sum\",\"chunk\",note\r\"{}\",\"600\",fine\r'{second},601,\r", grouped(first, ',')).into_bytes(),
     ];
-    for file in files {
+    for file in files.into_iter().chain(as_windows_saves(&csv)) {
         scratch.write("sums", &file);
         let object = scratch.run(&format!("{COUNT} --sums sums"), 0).object();
         assert!(

@@ -53,7 +53,7 @@ fn the_loser_of_a_dispute_between_two_devices_loses_all_its_results() {
     let resumed = scratch.run("count 16 --place 0:3 --checkpoint run --device cpu --format json", 0);
     assert_eq!(resumed.object()["total"], "892999");
     resumed.complains("lost the dispute");
-    let distrusted = &scratch.run("status run --format json", 0).object()["distrusted"];
+    let distrusted = &scratch.json("status run", 0)["distrusted"];
     assert!(distrusted[0]["backend"] != "cpu" && distrusted[0]["cause"] == "dispute" && distrusted[1].is_null());
 }
 
@@ -96,7 +96,7 @@ fn a_write_that_fails_leaves_the_earlier_report() {
 fn distrust_takes_a_whole_name_and_can_be_undone() {
     let scratch = Scratch::new();
     scratch.write("run", WORKERS);
-    let status = || scratch.run("status run --format json", 0).object();
+    let status = || scratch.json("status run", 0);
     scratch.run("distrust run --worker NODE1", 0);
     assert_eq!((&status()["units_suspect"], &status()["subtotal"]), (&12.into(), &"212".into()));
     assert_eq!(status()["distrusted"][0]["host"], "node1");
@@ -110,9 +110,8 @@ fn distrust_takes_a_whole_name_and_can_be_undone() {
 fn each_audit_learns_something_new() {
     let scratch = Scratch::new();
     scratch.write("run", WORKERS);
-    let seeds =
-        [(); 3].map(|()| scratch.run("audit run --device cpu --sample 15 --format json", 0).object()["seed"].clone());
-    let status = scratch.run("status run --format json", 0).object();
+    let seeds = [(); 3].map(|()| scratch.json("audit run --device cpu --sample 15", 0)["seed"].clone());
+    let status = scratch.json("status run", 0);
     assert_eq!(status["units_confirmed"], 45);
     assert!(seeds[0] != seeds[1] && (0..3).all(|audit| status["audits"][audit]["seed"] == seeds[audit]), "{status}");
 }
@@ -122,7 +121,7 @@ fn each_audit_learns_something_new() {
 fn an_audit_that_is_killed_keeps_its_work() {
     let scratch = Scratch::new();
     scratch.run("count 17 --place 0:3 --device cpu --checkpoint run", 0);
-    let confirmed = || scratch.run("status run --format json", 0).object()["units_confirmed"].as_u64().unwrap();
+    let confirmed = || scratch.json("status run", 0)["units_confirmed"].as_u64().unwrap();
     let mut audit = scratch.command("audit run --device reference --threads 1 --sample 11102");
     let mut child = audit.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap();
     while confirmed() == 0 && child.try_wait().unwrap().is_none() {}

@@ -10,7 +10,7 @@ fn lists_of_units_finish_a_half_done_shard_and_then_the_board() {
         scratch.run(&format!("{count} --shard 1/2 --checkpoint shard"), 0);
         let bytes = scratch.read("shard");
         scratch.write("shard", &bytes[..bytes.len() * 3 / 4]);
-        let status = scratch.run("status shard --by-unit --format json", 0).object();
+        let status = scratch.json("status shard --by-unit", 0);
         assert_eq!(status["by_unit"].as_array().unwrap().len(), status["units_done"]);
 
         let left: Vec<&str> = status["units_left"].as_str().unwrap().split(',').collect();
@@ -18,10 +18,7 @@ fn lists_of_units_finish_a_half_done_shard_and_then_the_board() {
             let part = scratch.run(&format!("{count} --units {} --checkpoint {file}", list.join(",")), 0).object();
             assert!(part["complete"] == false && part["total"].is_null(), "{part}");
         }
-        assert_eq!(
-            scratch.run("merge shard a b --format json", 4).object()["shards_missing"],
-            serde_json::json!(["2/2"])
-        );
+        assert_eq!(scratch.json("merge shard a b", 4)["shards_missing"], serde_json::json!(["2/2"]));
         assert_published(&scratch.run(&format!("{count} --checkpoint a"), 0).object());
     }
 }

@@ -1,4 +1,4 @@
-//! Sets of rows or of columns, as bit masks with bit i for line i.
+//! Halves, images and patterns of sets of lines, as bit masks with bit i for line i.
 
 use std::iter;
 
@@ -25,22 +25,6 @@ pub fn mirror(size: Size, set: u32) -> u32 {
 
 pub fn complement(size: Size, set: u32) -> u32 {
     !set & size.all_lines()
-}
-
-/// The members of a set, lowest first.
-pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
-    iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros());
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}
-
-/// The members of a set, nearest to the board's center first.
-pub fn center_first(size: Size, set: u32) -> Vec<u32> {
-    let mut lines: Vec<u32> = members(set).collect();
-    lines.sort_by_key(|line| (2 * line + 1).abs_diff(size.get()));
-    lines
 }
 
 /// All subsets of a set, in increasing order.

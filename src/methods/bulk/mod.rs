@@ -4,11 +4,16 @@
 
 pub mod cpu;
 pub mod gpu;
-pub mod lines;
+mod lines;
 pub mod probe;
-pub mod quarter;
+mod quarter;
 pub mod reference;
-pub mod restriction;
-pub mod ring;
+mod restriction;
+mod ring;
 pub mod solution;
 pub mod spread;
+
+pub use lines::{Parity, Pattern, binomial, complement, mirror, pack, subsets, unpack, white_count};
+pub use quarter::{Color, Placement, Quarter};
+pub use restriction::{Pins, Restriction};
+pub use ring::Ring;

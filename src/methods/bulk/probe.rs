@@ -5,11 +5,11 @@ use std::cell::Cell;
 use fastrand::Rng;
 
 use super::gpu::{Tallied, class_variant_names, variant_names};
-use super::lines::{complement, members};
+use super::lines::complement;
 use super::reference::STEPS_PER_POLL;
 use super::restriction::Pins;
 use super::solution::random_solution;
-use crate::board::Size;
+use crate::board::{Size, members};
 
 /// What the reference may spend on a probe: tens of milliseconds.
 const MOST_STEPS: u64 = 4_000_000;

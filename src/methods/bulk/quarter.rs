@@ -5,10 +5,10 @@
 
 use std::ops::ControlFlow;
 
-use super::lines::{Parity, center_first, complement, members, pack};
+use super::lines::{Parity, complement, pack};
 use super::restriction::Pins;
 use super::ring::Ring;
-use crate::board::Size;
+use crate::board::{Size, members};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
@@ -70,7 +70,7 @@ impl Quarter {
 
     /// Central rows attack the most, so they prune best when they come first.
     pub fn row_order(self) -> Vec<u32> {
-        center_first(self.size, self.rows)
+        self.size.center_first(self.rows)
     }
 
     /// How many columns it has. Its file f is the board's column `2 * f + parity`.

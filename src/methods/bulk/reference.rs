@@ -4,10 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lines::{Parity, center_first, complement, members};
+use super::lines::{Parity, complement};
 use super::quarter::Color;
 use super::restriction::{Pins, Restriction};
-use crate::board::Size;
+use crate::board::{Size, members};
 
 /// The search asks whether to stop once in this many steps.
 pub const STEPS_PER_POLL: u64 = 1 << 12;
@@ -44,7 +44,7 @@ pub fn placements(
         let parity = if row % 2 == color as u32 { Parity::Even } else { Parity::Odd };
         (row, columns & parity.lines(size) & pins.allowed(size, row))
     };
-    let rows: Vec<_> = center_first(size, rows).into_iter().map(choices).collect();
+    let rows: Vec<_> = size.center_first(rows).into_iter().map(choices).collect();
     let mut backtracker = Backtracker { counts: FxHashMap::default(), steps: 0, stopped };
     backtracker.place(&rows, 0, 0, 0)?;
     Some(backtracker.counts)

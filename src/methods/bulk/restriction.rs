@@ -1,7 +1,7 @@
 //! What cuts the work of one row set into parts: a pattern of columns, and pinned queens.
 
-use super::lines::{Pattern, center_first, members, parity_in_row};
-use crate::board::Size;
+use super::lines::{Pattern, parity_in_row};
+use crate::board::{Size, members};
 
 /// What cuts a row set into parts. Units have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +29,7 @@ impl Restriction {
 
     /// Cuts it by the square of one more queen. Empty once every row is pinned.
     pub fn with_one_more_pin(self, size: Size, white_rows: u32) -> Vec<Self> {
-        let rows = center_first(size, size.all_lines());
+        let rows = size.center_first(size.all_lines());
         let Some(row) = rows.into_iter().find(|&row| self.pins.column(row).is_none()) else { return Vec::new() };
         members(self.pins.allowed(size, row) & parity_in_row(white_rows, row).lines(size))
             .map(|column| Self { pins: self.pins.with(row, column), ..self })

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::lines::{members, parity_in_row};
-use crate::board::Size;
+use super::lines::parity_in_row;
+use crate::board::{Size, members};
 
 /// The search for a solution restarts often, since a bad first choice can trap it for long.
 const RESTARTS: u32 = 80;

@@ -5,9 +5,8 @@
 //! columns. On one color each of the two takes m distinct values of one parity, so each has a
 //! spread of at least m (m^2 - 1) / 3. The rows and columns together therefore need that much too.
 
-use super::lines::members;
 use super::quarter::Color;
-use crate::board::Size;
+use crate::board::{Size, members};
 
 /// False only if every term of the row set is 0.
 pub fn may_have_solutions(size: Size, white_rows: u32) -> bool {

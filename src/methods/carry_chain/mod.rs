@@ -10,34 +10,24 @@ mod splitter;
 mod tests;
 
 use std::borrow::Cow;
-use std::fmt;
 
 use fastrand::Rng;
 
-use crate::board::backtrack;
-use crate::board::{Blocked, Position, Puzzle, Size};
+use crate::board::{Blocked, Position, Puzzle, Size, backtrack};
 use crate::error::{Ability, Error, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
-use crate::seam::settings::Settings;
-use crate::seam::{BoxedEngine, Method, Sample};
+use crate::seam::{Aptitude, BoxedEngine, Method, Sample, Settings};
 use item::{Item, MAX_KERNEL_ROWS};
 use layout::Layout;
 use splitter::{Splitter, Triples};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
 pub enum Piece {
+    #[display("{}/{}", _0.first, _0.stride)]
     Rings(Triples),
+    #[display("{}", Vec::from_iter(_0.iter().map(Item::to_string)).join(","))]
     Items(Vec<Item>),
-}
-
-impl fmt::Display for Piece {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rings(Triples { first, stride }) => write!(f, "{first}/{stride}"),
-            Self::Items(items) => f.write_str(&items.iter().map(Item::to_string).collect::<Vec<_>>().join(",")),
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -73,7 +63,7 @@ impl CarryChain {
         }
         // Mixed, the units done so far say how long the rest will take.
         let mut numbered: Vec<(u32, Item)> = (0..).zip(items).collect();
-        numbered.sort_by_key(|(number, _)| number.wrapping_mul(0x9E37_79B9));
+        numbered.sort_by_cached_key(|(number, _)| number.wrapping_mul(0x9E37_79B9));
         let units = UnitSource::Items(numbered.into_iter().map(|(_, item)| item).collect());
         // The kernels look blocked squares up only in their wider form.
         let layout = if blocked == Blocked::NONE { Layout::new(size, 0) } else { Layout::TwoWords };
@@ -102,9 +92,7 @@ impl CarryChain {
 impl Method for CarryChain {
     type Piece = Piece;
 
-    const ABILITIES: &[Ability] = &[Ability::OddSizes, Ability::Completions];
-    const FASTEST_FROM: u32 = 1;
-    const COUNTS_STEPS: bool = true;
+    const APTITUDE: Aptitude = Aptitude { abilities: &[Ability::OddSizes, Ability::Completions], fastest_from: 1 };
 
     fn new(size: Size) -> Self {
         if size.get() < Splitter::MIN_SIZE {
@@ -126,6 +114,10 @@ impl Method for CarryChain {
 
     fn size(&self) -> Size {
         self.size
+    }
+
+    fn counts_steps(&self) -> bool {
+        true
     }
 
     fn unit_count(&self) -> u32 {
@@ -190,11 +182,11 @@ impl Method for CarryChain {
 }
 
 impl Engines for CarryChain {
-    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Piece>> {
         Ok(Box::new(cpu::CpuEngine::new(self, settings)))
     }
 
-    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Piece>> {
         Ok(Box::new(gpu::GpuEngine::new(self, adapter, settings).await?))
     }
 }

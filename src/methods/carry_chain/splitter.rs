@@ -9,7 +9,8 @@
 use super::item::Item;
 use crate::board::{Position, Size};
 
-type Square = (u32, u32);
+/// Row and column.
+type Queen = (u32, u32);
 
 /// Every `stride`-th *triple* (west, north, east) from `first` on, with all south sides of each.
 /// Neighbouring triples cost about the same, so a stride makes a fair cross-section of the board.
@@ -21,12 +22,12 @@ pub struct Triples {
 
 /// A relation between sides, as one bit set for each.
 #[derive(Clone)]
-struct Relation {
+struct Fits {
     words: usize,
     bits: Vec<u64>,
 }
 
-impl Relation {
+impl Fits {
     fn new(sides: usize, holds: impl Fn(usize, usize) -> bool) -> Self {
         let words = sides.div_ceil(64);
         let mut bits = vec![0; sides * words];
@@ -53,9 +54,9 @@ pub struct Splitter {
     /// The board with only side `p` on it, turned to the west, north, east and south.
     sides: Vec<[Position; 4]>,
     /// The sides that fit a quarter turn after a side, a quarter turn before it, and opposite it.
-    after: Relation,
-    before: Relation,
-    opposite: Relation,
+    after: Fits,
+    before: Fits,
+    opposite: Fits,
 }
 
 impl Splitter {
@@ -65,18 +66,18 @@ impl Splitter {
     pub fn new(size: Size) -> Self {
         let n = size.get();
         assert!(n >= Self::MIN_SIZE);
-        let turn = |side: [Square; 2]| side.map(|(row, column)| (column, n - 1 - row));
-        let queens: Vec<[[Square; 2]; 4]> = (0..n)
+        let turn = |side: [Queen; 2]| side.map(|(row, column)| (column, n - 1 - row));
+        let queens: Vec<[[Queen; 2]; 4]> = (0..n)
             .flat_map(|outer| (0..n).map(move |inner| [(0, outer), (1, inner)]))
             .filter(|[(_, outer), (_, inner)]| outer.abs_diff(*inner) > 1)
             .map(|west| [west, turn(west), turn(turn(west)), turn(turn(turn(west)))])
             .collect();
-        let place = |[a, b]: [Square; 2]| Position::empty(size).with_queen(a.0, a.1).with_queen(b.0, b.1);
+        let place = |[a, b]: [Queen; 2]| Position::empty(size).with_queen(a.0, a.1).with_queen(b.0, b.1);
         let sides: Vec<_> = queens.iter().map(|turns| turns.map(place)).collect();
         // A queen in a corner block belongs to two sides, and both must then name her.
         let fit = |turns: usize| {
-            let fits = |p: usize, queen: &Square| queens[p][0].contains(queen) || sides[p][0].is_free(queen.0, queen.1);
-            Relation::new(sides.len(), |p, q| queens[q][turns].iter().all(|queen| fits(p, queen)))
+            let fits = |p: usize, queen: &Queen| queens[p][0].contains(queen) || sides[p][0].is_free(queen.0, queen.1);
+            Fits::new(sides.len(), |p, q| queens[q][turns].iter().all(|queen| fits(p, queen)))
         };
         Self { size, after: fit(1), opposite: fit(2), before: fit(3), sides }
     }

@@ -4,28 +4,21 @@ use proptest::prelude::{ProptestConfig, any, prop, prop_assert_eq};
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::board::published;
 use crate::board::{Square, members, solve_at_random};
 use crate::gpu::testing::adapter;
+use crate::methods::testing::{by_reference, each_instruction_set, published_total, size, units};
+use crate::seam::GpuSettings;
 use crate::seam::list_feed::solve_all;
-use crate::seam::settings::GpuSettings;
-use crate::simd::InstructionSet;
 
-pub(super) fn size(n: u32) -> Size {
-    Size::new(n).unwrap()
+pub(super) fn total(method: &CarryChain, engine: &mut BoxedEngine<Piece>) -> u128 {
+    solve_all(engine.as_mut(), &units(method), &|| false).unwrap().iter().sum()
 }
 
-pub(super) fn total(method: &CarryChain, engine: &mut BoxedEngine<CarryChain>) -> u128 {
-    let units: Vec<_> = (0..method.unit_count()).map(|unit| method.unit(unit)).collect();
-    solve_all(engine.as_mut(), &units, &|| false).unwrap().iter().sum()
+fn cpu_engines(method: &CarryChain) -> Vec<BoxedEngine<'_, Piece>> {
+    each_instruction_set().map(|settings| method.cpu_engine(&settings).unwrap()).collect()
 }
 
-fn cpu_engines(method: &CarryChain) -> Vec<BoxedEngine<'_, CarryChain>> {
-    let engine = |instruction_set| method.cpu_engine(&Settings { instruction_set, ..Settings::default() }).unwrap();
-    InstructionSet::available().map(engine).collect()
-}
-
-pub(super) fn gpu_engine(method: &CarryChain, gpu: GpuSettings) -> Option<BoxedEngine<'_, CarryChain>> {
+pub(super) fn gpu_engine(method: &CarryChain, gpu: GpuSettings) -> Option<BoxedEngine<'_, Piece>> {
     Some(pollster::block_on(method.gpu_engine(&adapter()?, &Settings { gpu, ..Settings::default() })).unwrap())
 }
 
@@ -43,7 +36,7 @@ pub(super) fn random_item(size: Size, rows_left: u32, rng: &mut Rng) -> Item {
 }
 
 /// Checks engines on seeded random partial boards of one size; returns the completions found.
-fn check_partial_boards(method: &CarryChain, engines: Vec<BoxedEngine<CarryChain>>) -> u128 {
+fn check_partial_boards(method: &CarryChain, engines: Vec<BoxedEngine<Piece>>) -> u128 {
     let (engines, found) = (std::cell::RefCell::new(engines), std::cell::Cell::new(0));
     let rng_seed = RngSeed::Fixed(method.size.get().into());
     let config = ProptestConfig { cases: 4, rng_seed, failure_persistence: None, ..ProptestConfig::default() };
@@ -52,7 +45,7 @@ fn check_partial_boards(method: &CarryChain, engines: Vec<BoxedEngine<CarryChain
     let outcome = TestRunner::new(config).run(&boards, |boards| {
         let item = |&(rows, seed)| Piece::Items(vec![random_item(method.size, rows, &mut Rng::with_seed(seed))]);
         let pieces: Vec<_> = boards.iter().map(item).collect();
-        let expected: Vec<_> = pieces.iter().map(|piece| method.reference(piece, &|| false).unwrap()).collect();
+        let expected = by_reference(method, &pieces);
         found.set(found.get() + expected.iter().sum::<u128>());
         for engine in engines.borrow_mut().iter_mut() {
             prop_assert_eq!(
@@ -72,12 +65,7 @@ fn check_partial_boards(method: &CarryChain, engines: Vec<BoxedEngine<CarryChain
 fn every_instruction_set_counts_whole_boards() {
     for method in (1..=14).map(|n| CarryChain::new(size(n))) {
         for mut engine in cpu_engines(&method) {
-            assert_eq!(
-                Some(total(&method, &mut engine)),
-                published::counts(method.size).total,
-                "{:?}",
-                engine.tuning()
-            );
+            assert_eq!(total(&method, &mut engine), published_total(method.size.get()), "{:?}", engine.tuning());
         }
     }
 }
@@ -108,7 +96,7 @@ fn all_engines_match_the_reference_on_probes_of_rings() {
         let (method, mut rng) = (CarryChain::new(size(n)), Rng::with_seed(n.into()));
         let draws = std::iter::repeat_with(|| method.probe(rng.u32(..method.unit_count()), &mut rng));
         let probes: Vec<_> = draws.flatten().take(12).collect();
-        let expected: Vec<_> = probes.iter().map(|probe| method.reference(probe, &|| false).unwrap()).collect();
+        let expected = by_reference(&method, &probes);
         assert!(expected.iter().sum::<u128>() > 0);
         for mut engine in cpu_engines(&method).into_iter().chain(gpu_engine(&method, GpuSettings::default())) {
             assert_eq!(solve_all(engine.as_mut(), &probes, &|| false).unwrap(), expected, "{:?}", engine.tuning());
@@ -135,7 +123,7 @@ fn samples_are_unbiased() {
         let subtotals = solve_all(engine.as_mut(), &pieces, &|| false).unwrap();
         let sum: f64 = subtotals.into_iter().zip(shares).map(|(subtotal, share)| subtotal as f64 / share).sum();
         let mean = sum / 20.0 * f64::from(method.unit_count());
-        let ratio = mean / published::counts(method.size).total.unwrap() as f64;
+        let ratio = mean / published_total(n) as f64;
         assert!((0.75..1.33).contains(&ratio), "N = {n}: {ratio}");
     }
 }

@@ -1,10 +1,8 @@
 //! The two axes of a row set's tables: the white even columns c, and the white odd columns d.
 
-use std::cmp::Reverse;
-
 use super::row_set::{RowSet, key, mirror_weight};
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, Pattern, white_count};
+use crate::methods::bulk::{Parity, Pattern, white_count};
 
 /// The column sets of one parity in one class, by falling key. The cells of non-zero weight of any
 /// row set then lie in a rectangle that is a prefix of both axes.
@@ -29,8 +27,8 @@ impl Axis {
         let choices = columns.choices(parity.lines(size), white_count(size, odd_count, parity));
         let mut keyed: Vec<_> =
             choices.filter(|&set| mirror_weight(size, set) > 0).map(|set| (key(size, set, parity), set)).collect();
-        keyed.sort_unstable_by_key(|&entry| Reverse(entry));
-        let (keys, sets) = keyed.into_iter().unzip();
+        keyed.sort_unstable();
+        let (keys, sets) = keyed.into_iter().rev().unzip();
         Self { sets, keys }
     }
 

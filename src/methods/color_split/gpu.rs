@@ -6,8 +6,7 @@ use super::piece::Piece;
 use super::row_set::{RowSet, key, mirror_weight};
 use crate::board::Size;
 use crate::methods::bulk::gpu::{Stretch, Tallied};
-use crate::methods::bulk::lines::{Parity, pack, unpack};
-use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::{Parity, Pins, pack, unpack};
 
 impl Piece {
     fn row_set_of(&self, stretch: &Stretch) -> RowSet {

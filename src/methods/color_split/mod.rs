@@ -28,11 +28,7 @@ use crate::error::{Ability, Result};
 use crate::gpu::Adapter;
 use crate::methods::Engines;
 use crate::methods::bulk::gpu::{GpuEngine, class_variant_names, variant_names};
-use crate::seam::settings::Settings;
-use crate::seam::{BoxedEngine, Method, Sample};
-
-/// The reference solves boards up to this size whole in seconds.
-const LARGEST_VERIFIED_WHOLE: u32 = 16;
+use crate::seam::{Aptitude, BoxedEngine, Method, Sample, Settings};
 
 /// The color-split method on one board.
 #[derive(Debug)]
@@ -52,8 +48,7 @@ impl ColorSplit {
 impl Method for ColorSplit {
     type Piece = Piece;
 
-    const ABILITIES: &[Ability] = &[Ability::OddSizes, Ability::Chunks];
-    const FASTEST_FROM: u32 = 14;
+    const APTITUDE: Aptitude = Aptitude { abilities: &[Ability::OddSizes, Ability::Chunks], fastest_from: 14 };
 
     fn new(size: Size) -> Self {
         Self { size, units: Numbering::new(size), examples: OnceLock::new() }
@@ -95,11 +90,6 @@ impl Method for ColorSplit {
         self.examples().iter().map(|example| example.unit).collect()
     }
 
-    fn all_probes(&self) -> Option<Vec<Piece>> {
-        (self.size.get() <= LARGEST_VERIFIED_WHOLE)
-            .then(|| (0..self.unit_count()).map(|unit| self.unit(unit)).collect())
-    }
-
     fn narrow(&self, probe: &Piece) -> Vec<Piece> {
         probe::narrow(probe)
     }
@@ -128,11 +118,11 @@ impl Method for ColorSplit {
 }
 
 impl Engines for ColorSplit {
-    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Piece>> {
         cpu::engine(self.size, settings)
     }
 
-    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Piece>> {
         Ok(Box::new(GpuEngine::new(self.size, adapter, settings).await?))
     }
 }

@@ -1,21 +1,18 @@
 //! Pieces of work: units, single row sets, and parts of row sets.
 
-use std::fmt;
-
 use super::axis::Axis;
 use super::row_set::RowSet;
 use crate::board::Size;
 use crate::error::{Error, Result};
-use crate::methods::bulk::lines::{Parity, Pattern, white_count};
-use crate::methods::bulk::reference;
-use crate::methods::bulk::restriction::Restriction;
+use crate::methods::bulk::{Parity, Pattern, Restriction, reference, white_count};
 
 /// The solutions whose white rows match a pattern, in one class, under a restriction.
 /// Its subtotal counts each of them [`RowSet::weight`] times.
 ///
 /// Its text is `ROWS/K`, then `/COLUMNS` and `/ROW:COL,...` if it is restricted. A pattern has a
 /// letter for each line from 0 on: `w` for white, `b` for black and `x` for either.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}/{odd_count}{}", rows.text(*size), restriction.text(*size))]
 pub struct Piece {
     pub(super) size: Size,
     pub(super) rows: Pattern,
@@ -76,11 +73,5 @@ impl Piece {
         let rows = Pattern::parse(size, fields.next()?)?;
         let odd_count = fields.next()?.parse().ok().filter(|&count| count <= size.get() / 2)?;
         Some(Self { size, rows, odd_count, restriction: Restriction::parse(size, fields)? })
-    }
-}
-
-impl fmt::Display for Piece {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}{}", self.rows.text(self.size), self.odd_count, self.restriction.text(self.size))
     }
 }

@@ -9,11 +9,10 @@ use super::row_set::RowSet;
 use super::units::Numbering;
 use crate::board::Size;
 use crate::methods::bulk::gpu::{class_variant_names, runs_own_variants, variant_names};
-use crate::methods::bulk::lines::{Parity, center_first, complement, white_count};
 use crate::methods::bulk::probe::{Aim, Queens, pinned_probe, solution_among};
-use crate::methods::bulk::restriction::Restriction;
 use crate::methods::bulk::solution::{random_solution, white_columns};
 use crate::methods::bulk::spread::may_have_solutions;
+use crate::methods::bulk::{Parity, Restriction, complement, white_count};
 
 /// How many row sets are tried for an example, in a class whose colors are not far from even.
 const ROW_SETS_TRIED: usize = 32;
@@ -30,7 +29,7 @@ pub struct Example {
 pub fn examples(units: &Numbering) -> Vec<Example> {
     let size = units.size();
     let mut classes: Vec<u32> = (0..=size.get() / 2).collect();
-    classes.sort_by_key(|class| (4 * class + 2 * (size.get() % 2)).abs_diff(size.get()));
+    classes.sort_by_cached_key(|class| (4 * class + 2 * (size.get() % 2)).abs_diff(size.get()));
     let mut seen = HashSet::new();
     let mut example = |class: u32| {
         let central = units.holding(RowSet::standing_for(size, white_rows(size, class, |_| {})));
@@ -42,7 +41,7 @@ pub fn examples(units: &Numbering) -> Vec<Example> {
     };
     let mut examples: Vec<Example> = classes.into_iter().filter_map(&mut example).collect();
     examples.reverse();
-    examples.sort_by_key(|example| !runs_own_variants(&units.piece(example.unit)));
+    examples.sort_by_cached_key(|example| u32::from(!runs_own_variants(&units.piece(example.unit))));
     examples
 }
 
@@ -50,7 +49,7 @@ pub fn examples(units: &Numbering) -> Vec<Example> {
 fn white_rows(size: Size, class: u32, mut reorder: impl FnMut(&mut [u32])) -> u32 {
     let white_has_fewer = 4 * class < size.get();
     let fewer = Parity::BOTH.map(|parity| -> u32 {
-        let (mut rows, white) = (center_first(size, parity.lines(size)), white_count(size, class, parity) as usize);
+        let (mut rows, white) = (size.center_first(parity.lines(size)), white_count(size, class, parity) as usize);
         reorder(&mut rows);
         rows[..if white_has_fewer { white } else { rows.len() - white }].iter().map(|row| 1 << row).sum()
     });

@@ -32,9 +32,7 @@
 use std::cmp::Ordering;
 
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, complement, mirror, pack};
-use crate::methods::bulk::quarter::{Color, Quarter};
-use crate::methods::bulk::spread;
+use crate::methods::bulk::{Color, Parity, Quarter, complement, mirror, pack, spread};
 
 /// A chunk is named by this many of the last rows.
 pub const CHUNK_ROWS: u32 = 12;

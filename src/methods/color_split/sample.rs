@@ -3,7 +3,8 @@
 use fastrand::Rng;
 
 use super::piece::Piece;
-use crate::methods::bulk::lines::{Parity, members};
+use crate::board::members;
+use crate::methods::bulk::Parity;
 use crate::seam::{MOST_CUTS, Sample};
 
 /// Each cut gives two more columns of each parity the colors that they have in a random cell. All row sets stay

@@ -8,7 +8,7 @@
 use super::piece::Piece;
 use super::row_set::{CHUNK_ROWS, RowSet, orbit};
 use crate::board::Size;
-use crate::methods::bulk::lines::{Pattern, subsets};
+use crate::methods::bulk::{Pattern, subsets};
 
 #[derive(Debug)]
 pub struct Numbering {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::board::Size;
-use crate::methods::bulk::ring::Ring;
+use crate::methods::bulk::Ring;
 
 /// The bracelets with these ranks.
 pub type Band = Range<usize>;

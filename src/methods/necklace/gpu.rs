@@ -4,8 +4,7 @@ use super::piece::Piece;
 use super::turns::Necklace;
 use crate::board::Size;
 use crate::methods::bulk::gpu::{Stretch, Tallied};
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::{Parity, Pins};
 
 impl Tallied for Piece {
     fn size(&self) -> Size {

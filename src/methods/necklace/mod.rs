@@ -21,15 +21,11 @@ use fastrand::Rng;
 pub use self::piece::Piece;
 use self::units::Numbering;
 use crate::board::Size;
-use crate::error::{Ability, Result};
+use crate::error::Result;
 use crate::gpu::Adapter;
 use crate::methods::Engines;
 use crate::methods::bulk::gpu::{GpuEngine, class_variant_names, variant_names};
-use crate::seam::settings::Settings;
-use crate::seam::{BoxedEngine, Method, Sample};
-
-/// The reference solves boards up to this size whole in seconds.
-const LARGEST_VERIFIED_WHOLE: u32 = 16;
+use crate::seam::{Aptitude, BoxedEngine, Method, Sample, Settings};
 
 /// The necklace method on one board with an even side.
 #[derive(Debug)]
@@ -40,8 +36,7 @@ pub struct Necklaces {
 impl Method for Necklaces {
     type Piece = Piece;
 
-    const ABILITIES: &[Ability] = &[];
-    const FASTEST_FROM: u32 = 16;
+    const APTITUDE: Aptitude = Aptitude { abilities: &[], fastest_from: 16 };
 
     fn new(size: Size) -> Self {
         assert!(size.get().is_multiple_of(2), "an odd board is refused before its method is made");
@@ -80,11 +75,6 @@ impl Method for Necklaces {
         probe::variant_units(&self.units)
     }
 
-    fn all_probes(&self) -> Option<Vec<Piece>> {
-        (self.size().get() <= LARGEST_VERIFIED_WHOLE)
-            .then(|| (0..self.unit_count()).map(|unit| self.unit(unit)).collect())
-    }
-
     fn narrow(&self, probe: &Piece) -> Vec<Piece> {
         probe::narrow(probe)
     }
@@ -107,11 +97,11 @@ impl Method for Necklaces {
 }
 
 impl Engines for Necklaces {
-    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    fn cpu_engine(&self, settings: &Settings) -> Result<BoxedEngine<'_, Piece>> {
         cpu::engine(self.size(), settings)
     }
 
-    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Self>> {
+    async fn gpu_engine(&self, adapter: &Adapter, settings: &Settings) -> Result<BoxedEngine<'_, Piece>> {
         Ok(Box::new(GpuEngine::new(self.size(), adapter, settings).await?))
     }
 }

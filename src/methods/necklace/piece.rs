@@ -7,10 +7,7 @@ use super::tile::Tile;
 use super::turns::Necklace;
 use crate::board::Size;
 use crate::error::{Error, Result};
-use crate::methods::bulk::lines::{Parity, Pattern, mirror, pack, unpack};
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::reference;
-use crate::methods::bulk::restriction::Restriction;
+use crate::methods::bulk::{Color, Parity, Pattern, Restriction, mirror, pack, reference, unpack};
 
 /// The solutions of every turn of some necklaces whose white columns have their strands in two bands. Its
 /// subtotal counts each of them [`Necklace::weight`] times the lower [`Piece::strand_weight`] of the two.

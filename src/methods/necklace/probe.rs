@@ -8,11 +8,9 @@ use super::piece::{Piece, Rows};
 use super::turns::Necklace;
 use super::units::Numbering;
 use crate::methods::bulk::gpu::{runs_own_variants, variant_names};
-use crate::methods::bulk::lines::Pattern;
 use crate::methods::bulk::probe::{Aim, Queens, largest_affordable, pinned_probe, solution_among};
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Restriction;
 use crate::methods::bulk::solution::white_columns;
+use crate::methods::bulk::{Color, Pattern, Restriction};
 
 /// With this many turns, tables of both colors are usually kept from one turn for the next.
 const MOST_TURNS: u32 = 4;
@@ -46,7 +44,7 @@ pub fn variant_units(units: &Numbering) -> Vec<u32> {
     let firsts = (0..=units.size().get() / 4).rev().map(|class| units.first_of_class(class));
     let mut chosen: Vec<u32> = firsts.filter(|&unit| seen.insert(variant_names(&units.piece(unit)))).collect();
     chosen.reverse();
-    chosen.sort_by_key(|&unit| !runs_own_variants(&units.piece(unit)));
+    chosen.sort_by_cached_key(|&unit| u32::from(!runs_own_variants(&units.piece(unit))));
     chosen
 }
 

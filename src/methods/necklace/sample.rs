@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::bracelets::nth_part;
 use super::piece::Piece;
-use crate::methods::bulk::lines::{Parity, unpack};
+use crate::methods::bulk::{Parity, unpack};
 use crate::seam::{MOST_CUTS, Sample};
 
 /// Each cut leaves a random quarter of both bands. Whole bracelets and all necklaces stay until the last cut, since

@@ -3,8 +3,7 @@
 use super::bracelets::Bracelets;
 use super::turns::Necklace;
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, pack, unpack};
-use crate::methods::bulk::ring::Ring;
+use crate::methods::bulk::{Parity, Ring, pack, unpack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile {

@@ -6,10 +6,7 @@
 
 use super::bracelets::Bracelets;
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, pack};
-use crate::methods::bulk::quarter::{Color, Quarter};
-use crate::methods::bulk::ring::Ring;
-use crate::methods::bulk::spread;
+use crate::methods::bulk::{Color, Parity, Quarter, Ring, pack, spread};
 
 /// Some turns of a row set. With all of its turns, it stands for its whole orbit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,12 +21,12 @@ const TILES_TRIED: usize = 32;
 #[derive(Debug)]
 pub struct Numbering {
     size: Size,
-    units: Vec<Unit>,
+    units: Vec<TileBand>,
     costs: OnceLock<Vec<f64>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Unit {
+struct TileBand {
     class: u16,
     ranks: [u16; 2],
     /// Which of the tile's bands it has.
@@ -41,7 +41,7 @@ impl Numbering {
             let count = Bracelets::of(size, class).count();
             for lower in 0..count {
                 for band in 0..(count - lower).div_ceil(WIDEST_BAND) as u16 {
-                    let unit = |upper| Unit { class: class as u16, ranks: [lower as u16, upper as u16], band };
+                    let unit = |upper| TileBand { class: class as u16, ranks: [lower as u16, upper as u16], band };
                     units.extend((lower..count).map(unit));
                 }
             }
@@ -84,7 +84,7 @@ impl Numbering {
     }
 
     fn tile_and_bands(&self, unit: u32) -> (Tile, [Band; 2]) {
-        let Unit { class, ranks, band } = self.units[unit as usize];
+        let TileBand { class, ranks, band } = self.units[unit as usize];
         let tile = Tile { class: class.into(), ranks: ranks.map(usize::from) };
         // Cells with a strand below the tile's lower rank have weight 0.
         let side = tile.ranks[0]..Bracelets::of(self.size, tile.class).count();

@@ -2,46 +2,32 @@
 
 use std::sync::Mutex;
 
+use super::search::Search;
 use crate::board::Size;
-use crate::seam::{Engine, Feed, Job, JobId, Running, Tuning, workers};
-
-/// The work of one unit of a board.
-#[derive(Clone)]
-pub enum Work<P> {
-    /// A piece of the counting method.
-    Method(P),
-    /// The symmetric search with this number.
-    Symmetric(u32),
-}
+use crate::methods::work::Work;
+use crate::seam::{BoxedEngine, Engine, Feed, Job, JobId, Needs, Running, Statistic, Tuning, workers};
 
 /// Takes turns: a method's engine runs until the feed comes to a symmetric search, and then the host's
 /// threads run until it comes to a piece again. Symmetric searches are the last units, so turns are few.
 pub struct WithSymmetric<'m, P> {
-    pub engine: Box<dyn Engine<P> + 'm>,
+    pub engine: BoxedEngine<'m, P>,
     pub size: Size,
     pub threads: usize,
 }
 
-impl<P: Send> Engine<Work<P>> for WithSymmetric<'_, P> {
-    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Work<P>>) -> Running<'a> {
+impl<P: Clone + 'static> Engine<Work> for WithSymmetric<'_, P> {
+    fn run<'a>(&'a mut self, feed: &'a dyn Feed<Work>) -> Running<'a> {
         Box::pin(async move {
-            let (held, size) = (&Mutex::new(None), self.size);
-            let pieces =
-                Turn { feed, held, select: |work| if let Work::Method(piece) = work { Ok(piece) } else { Err(work) } };
-            let searches = Turn {
-                feed,
-                held,
-                select: |work| if let Work::Symmetric(number) = work { Ok(number) } else { Err(work) },
-            };
+            let (turns, size) = (Turns { feed, held: Mutex::new(None) }, self.size);
             loop {
-                self.engine.run(&pieces).await?;
-                if feed.stopped() || held.lock().unwrap().is_none() {
+                self.engine.run(&turns).await?;
+                if turns.are_over() {
                     return Ok(());
                 }
-                workers::solve_each(self.threads, &searches, || {
-                    |job| super::solve(size, job.piece, &|| feed.stopped())
+                workers::solve_each(self.threads, &turns, || {
+                    |job: &Job<Search>| job.piece.solve(size, &|| feed.stopped())
                 });
-                if feed.stopped() || held.lock().unwrap().is_none() {
+                if turns.are_over() {
                     return Ok(());
                 }
             }
@@ -51,21 +37,31 @@ impl<P: Send> Engine<Work<P>> for WithSymmetric<'_, P> {
     fn tuning(&self) -> Tuning {
         self.engine.tuning()
     }
+
+    fn needs(&mut self, work: &Work) -> Needs {
+        work.get().map(|piece| self.engine.needs(piece)).unwrap_or_default()
+    }
 }
 
-/// The jobs of one kind. It is dry from the first job of the other kind, which it holds for the next turn.
-struct Turn<'a, W, P> {
-    feed: &'a dyn Feed<W>,
-    held: &'a Mutex<Option<Job<W>>>,
-    /// Hands work of the other kind back.
-    select: fn(W) -> Result<P, W>,
+/// As a feed of one kind of work, it is dry from the first job of another kind, which it holds for the next turn.
+struct Turns<'a> {
+    feed: &'a dyn Feed<Work>,
+    held: Mutex<Option<Job<Work>>>,
 }
 
-impl<W: Send, P> Feed<P> for Turn<'_, W, P> {
+impl Turns<'_> {
+    fn are_over(&self) -> bool {
+        self.feed.stopped() || self.held.lock().unwrap().is_none()
+    }
+}
+
+impl<P: Clone + 'static> Feed<P> for Turns<'_> {
     fn next(&self) -> Option<Job<P>> {
         let mut held = self.held.lock().unwrap();
-        let Job { id, piece } = held.take().or_else(|| self.feed.next())?;
-        (self.select)(piece).map(|piece| Job { id, piece }).map_err(|piece| *held = Some(Job { id, piece })).ok()
+        let job = held.take().or_else(|| self.feed.next())?;
+        let wanted = job.piece.get().cloned().map(|piece| Job { id: job.id, piece });
+        *held = wanted.is_none().then_some(job);
+        wanted
     }
 
     fn advance(&self, job_id: JobId, done: f64) {
@@ -76,12 +72,8 @@ impl<W: Send, P> Feed<P> for Turn<'_, W, P> {
         self.feed.finish(job_id, subtotal);
     }
 
-    fn add_items(&self, job_id: JobId, items: u64) {
-        self.feed.add_items(job_id, items);
-    }
-
-    fn add_steps(&self, steps: u64) {
-        self.feed.add_steps(steps);
+    fn record(&self, statistic: Statistic) {
+        self.feed.record(statistic);
     }
 
     fn stopped(&self) -> bool {

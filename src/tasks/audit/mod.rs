@@ -15,9 +15,8 @@ use super::scheduler::{Scheduler, Staffing};
 use super::settle::{Arbiter, PATIENCE, settle};
 use super::target::Target;
 use crate::error::{Error, Result};
-use crate::methods::{Engines, with_method};
 use crate::plan::{Units, Worker};
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 use crate::store::fact::{Draw, Fact, UnitResult};
 use crate::store::{Checkpoint, Id, Journal, Note, common_header};
 
@@ -159,10 +158,8 @@ impl<'c> Auditor<'c> {
         let journal = Journal::new(self.files.iter().flat_map(|file| file.facts.iter()).collect());
         let (units, shelf) = (&*Units::of_board(plan), &mut AuditedFiles::new(self.files, &journal));
         let (books, mut audit) = (&mut Books { journal, shelf, observe: &mut observe }, Audit::default());
-        let worked = with_method!(plan.method, M => {
-            let scheduler = &Scheduler { method: &plan.build::<M>(), plan, units, targets, settings, cancel };
-            pollster::block_on(self.work(scheduler, books, &mut audit))
-        });
+        let scheduler = Scheduler { plan, units, targets, settings, cancel, staffing: Staffing::ThreadForEachDevice };
+        let worked = pollster::block_on(self.work(scheduler, books, &mut audit));
         match books.save(true) {
             Ok(()) => audit.is_recorded = true,
             Err(cause) => books.note(Note::NotRecorded(cause)),
@@ -170,12 +167,7 @@ impl<'c> Auditor<'c> {
         worked.map(|()| audit)
     }
 
-    async fn work<M: Engines>(
-        &self,
-        scheduler: &Scheduler<'_, M>,
-        books: &mut Books<'_>,
-        audit: &mut Audit,
-    ) -> Result<()> {
+    async fn work(&self, scheduler: Scheduler<'_>, books: &mut Books<'_>, audit: &mut Audit) -> Result<()> {
         self.settle(scheduler, books, audit).await?;
         let (standing, auditor) = (books.journal.standing(), scheduler.targets[0].worker());
         let ledger = standing.ledger().expect("every dispute is settled");
@@ -199,8 +191,7 @@ impl<'c> Auditor<'c> {
         let meter = &mut Meter::new(scheduler.units, draw.units.iter().copied(), &todo, Duration::ZERO);
         let needs_the_host = todo.iter().any(|&unit| scheduler.units.is_symmetric(unit));
         let mut recount = Recount { draw, needs_the_host };
-        let worked =
-            scheduler.run(Staffing::ThreadForEachDevice, &todo, BTreeSet::new(), meter, books, &mut recount).await;
+        let worked = scheduler.run(&todo, BTreeSet::new(), meter, books, &mut recount).await;
         let Draw { seed, units, disputed, .. } = recount.draw;
         (audit.seed, audit.checked, audit.disputed) = (seed, units.len(), disputed.len());
         audit.units = units.into_iter().collect();
@@ -208,14 +199,9 @@ impl<'c> Auditor<'c> {
         self.settle(scheduler, books, audit).await
     }
 
-    async fn settle<M: Engines>(
-        &self,
-        scheduler: &Scheduler<'_, M>,
-        books: &mut Books<'_>,
-        audit: &mut Audit,
-    ) -> Result<()> {
+    async fn settle(&self, scheduler: Scheduler<'_>, books: &mut Books<'_>, audit: &mut Audit) -> Result<()> {
         let (before, at_hand) = (books.journal.standing(), [scheduler.targets, &self.arbiters].concat());
-        let rulings = settle(scheduler, Staffing::ThreadForEachDevice, &at_hand, self.patience, books).await?;
+        let rulings = settle(scheduler, &at_hand, self.patience, books).await?;
         let (facts, trust) = (books.journal.facts(), books.journal.trust());
         for (unit, (settled, arbiter)) in rulings {
             let (first, later) = before.results_for(unit).split_first().expect("a dispute has results");

@@ -6,7 +6,7 @@ use super::suite::{BenchEvent, BenchOutcome, BenchSuite};
 use super::trial::Trial;
 use crate::error::{Error, Result};
 use crate::methods::Workload;
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 use crate::store::BenchResult;
 use crate::tasks::progress::{Cancel, Progress};
 use crate::tasks::target::Target;

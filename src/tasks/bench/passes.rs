@@ -10,11 +10,12 @@ use web_time::Instant;
 
 use super::sensors::Sensors;
 use super::timing::Timing;
-use crate::seam::{Feed, Job, JobId, signature};
+use crate::methods::Work;
+use crate::seam::{Feed, Job, JobId, Statistic, signature};
 use crate::tasks::progress::Cancel;
 
-pub struct Passes<'a, P> {
-    pieces: Vec<P>,
+pub struct Passes<'a> {
+    pieces: Vec<Work>,
     signature: u32,
     timing: &'a Mutex<Timing>,
     sensors: Sensors,
@@ -27,9 +28,9 @@ pub struct Passes<'a, P> {
     pub wrong_signature: OnceLock<u32>,
 }
 
-impl<'a, P> Passes<'a, P> {
+impl<'a> Passes<'a> {
     pub fn new(
-        pieces: Vec<P>,
+        pieces: Vec<Work>,
         signature: u32,
         timing: &'a Mutex<Timing>,
         sensors: Sensors,
@@ -49,8 +50,8 @@ impl<'a, P> Passes<'a, P> {
     }
 }
 
-impl<P: Clone + Sync> Feed<P> for Passes<'_, P> {
-    fn next(&self) -> Option<Job<P>> {
+impl Feed<Work> for Passes<'_> {
+    fn next(&self) -> Option<Job<Work>> {
         let number = self.handed_out.fetch_add(1, Ordering::Relaxed);
         Some(Job { id: JobId(number), piece: self.pieces[(number % self.pieces.len() as u64) as usize].clone() })
     }
@@ -73,8 +74,10 @@ impl<P: Clone + Sync> Feed<P> for Passes<'_, P> {
         }
     }
 
-    fn add_retry(&self) {
-        self.timing.lock().unwrap().retries += 1;
+    fn record(&self, statistic: Statistic) {
+        if let Statistic::Retry = statistic {
+            self.timing.lock().unwrap().retries += 1;
+        }
     }
 
     fn stopped(&self) -> bool {

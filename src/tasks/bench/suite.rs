@@ -1,16 +1,16 @@
 //! Runs several workloads on several devices, one device after another or all at once.
 
 use std::sync::OnceLock;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
+use flume::{RecvTimeoutError, Sender};
 use web_time::Instant;
 
 use super::trial::{Terms, Trial};
 use crate::error::{Error, Result};
 use crate::methods::Workload;
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 use crate::seam::workers::no_thread;
 use crate::store::{BenchFailure, BenchResult, FailureKind, Scorecard};
 use crate::tasks::progress::{Cancel, Progress, TICK};
@@ -126,7 +126,7 @@ impl BenchSuite {
 
         let mut errors = Vec::new();
         thread::scope(|scope| {
-            let (sender, stops) = mpsc::channel();
+            let (sender, stops) = flume::unbounded();
             for &shift in &shifts {
                 let sender = sender.clone();
                 let work = move || shift.iter().for_each(|course| course.run(&self.cancel, &sender));

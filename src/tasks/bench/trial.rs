@@ -10,9 +10,8 @@ use super::samples::{self, LEAST_SAMPLES, Sample};
 use super::sensors::Sensors;
 use super::timing::Timing;
 use crate::error::{Discrepancy, Result};
-use crate::methods::{Engines, Workload, with_method};
-use crate::seam::Tuning;
-use crate::seam::settings::Settings;
+use crate::methods::Workload;
+use crate::seam::{Settings, Tuning};
 use crate::store::{BenchResult, Date, Moment, NOISY_SPREAD, Projection, median};
 use crate::tasks::progress::Cancel;
 use crate::tasks::target::Target;
@@ -49,13 +48,9 @@ impl<'a> Trial<'a> {
     pub async fn run(&self) -> Result<()> {
         self.began.get_or_init(|| (Date::now(), Instant::now()));
         let _ending = scopeguard::guard((), |()| _ = self.ended.set(Instant::now()));
-        with_method!(self.workload.method, M => self.run_with::<M>().await)
-    }
-
-    async fn run_with<M: Engines>(&self) -> Result<()> {
         let Self { workload, target, terms, .. } = self;
         let settings = terms.settings.fitted(workload.size(), terms.devices)?;
-        let method = M::new(workload.size());
+        let method = workload.method.on(workload.size(), None);
         let (pieces, sensors) = (method.workload(), Sensors::watch(target.adapter()));
         let mut engine = target.engine(&method, &settings).await?;
         *self.tuning.lock().unwrap() = engine.tuning();

@@ -5,7 +5,6 @@ use fastrand::Rng;
 use super::driver::Driver;
 use super::messages::{Assignment, Cluster, NodeSettings, encode, version};
 use crate::error::Result;
-use crate::methods::with_method;
 use crate::plan::{Plan, Summary, Units};
 use crate::store::fact::UnitResult;
 use crate::tasks::books::Books;
@@ -51,10 +50,8 @@ impl Counter {
 
     fn settle_here(&self, plan: &Plan, units: &Units, books: &mut Books) -> Result<()> {
         let (targets, Self { settings, cancel, .. }) = (&Target::find(&[Device::All], None)?, self);
-        with_method!(plan.method, M => {
-            let scheduler = Scheduler { method: &plan.build::<M>(), plan, units, targets, settings, cancel };
-            pollster::block_on(settle(&scheduler, Staffing::ThreadForEachDevice, targets, PATIENCE, books)).map(drop)
-        })
+        let scheduler = Scheduler { plan, units, targets, settings, cancel, staffing: Staffing::ThreadForEachDevice };
+        pollster::block_on(settle(scheduler, targets, PATIENCE, books)).map(drop)
     }
 }
 

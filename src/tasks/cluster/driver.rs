@@ -40,7 +40,7 @@ struct Seat {
 }
 
 #[derive(Default)]
-struct Dispute {
+struct OpenDispute {
     arbiters: Arbiters,
     /// The nodes that were sent the unit.
     asked: BTreeSet<usize>,
@@ -58,7 +58,7 @@ pub struct Driver<'a, 'b> {
     seats_given: usize,
     /// The nodes that have yet to answer their assignment.
     joining: BTreeSet<String>,
-    disputes: BTreeMap<u32, Dispute>,
+    disputes: BTreeMap<u32, OpenDispute>,
     /// How many doubts the books had at the last review. `None` calls for the next one.
     doubts_seen: Option<usize>,
 }
@@ -212,7 +212,7 @@ impl<'a, 'b> Driver<'a, 'b> {
             for &unit in &standing.disputes {
                 let (journal, results) = (&self.run.books.journal, standing.results_for(unit));
                 let machines = self.seats.values().map(|seat| (seat.number, &seat.machine));
-                let Dispute { arbiters, asked } = self.disputes.entry(unit).or_default();
+                let OpenDispute { arbiters, asked } = self.disputes.entry(unit).or_default();
                 *arbiters = Arbiters::among(machines, results, journal);
                 asked.retain(|node| arbiters.nodes.contains(node));
                 let at_work = || self.seats.values().flat_map(|seat| seat.devices.clone());
@@ -235,7 +235,7 @@ impl<'a, 'b> Driver<'a, 'b> {
         let drawn = seat.list_size.draw(self.units, pace, || self.queue.take_leaving_own_repeats(number));
         // A node with nothing else to do also takes what a slow one could hold up.
         let mut list = Vec::new();
-        for (&unit, Dispute { arbiters, asked }) in &mut self.disputes {
+        for (&unit, OpenDispute { arbiters, asked }) in &mut self.disputes {
             if arbiters.nodes.contains(&number) && (asked.is_empty() || drawn.is_empty()) && asked.insert(number) {
                 list.push(unit);
             }

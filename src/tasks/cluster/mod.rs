@@ -5,13 +5,13 @@
 
 mod count;
 mod driver;
-mod inbox;
 mod list_size;
 mod messages;
 mod node;
 mod rulings;
 #[cfg(test)]
 mod tests;
+mod worklist;
 
 pub use messages::{Arrival, Cluster, NodeSettings};
 pub use node::Node;

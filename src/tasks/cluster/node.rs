@@ -1,22 +1,22 @@
 //! One machine of a cluster. It computes the lists that it is sent, and checks its devices by probes.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
+use flume::{Receiver, Sender};
 use web_time::Instant;
 
-use super::inbox::Inbox;
 use super::messages::{Assignment, Introduction, News, Order, Report, decode, encode, version};
+use super::worklist::Worklist;
 use crate::error::{Breakdown, Error, Mismatch, Obstacle, Result};
-use crate::methods::{Engines, with_method};
 use crate::plan::{Plan, Units};
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
+use crate::seam::workers::no_thread;
 use crate::tasks::count::Counter;
 use crate::tasks::probes::Supplier;
 use crate::tasks::progress::{Cancel, TICK};
 use crate::tasks::run::Machine;
-use crate::tasks::scheduler::Scheduler;
+use crate::tasks::scheduler::{Scheduler, Staffing};
 use crate::tasks::target::{Device, Target};
 use crate::tasks::unit_feed::{Outcome, Shared, UnitFeed};
 
@@ -65,9 +65,9 @@ impl Node {
         (settings.threads, settings.memory) = (threads.unwrap_or(settings.threads), memory.unwrap_or(settings.memory));
         let (settings, machine) = (settings.fitted(plan.size, targets.len())?, Machine::with(&targets));
 
-        let ((order_sender, orders), (reports, report_receiver)) = (mpsc::channel(), mpsc::channel());
-        let work = move || with_method!(plan.method, M => serve::<M>(&plan, &targets, &settings, orders, &reports));
-        thread::Builder::new().spawn(work).map_err(|cause| Error::device(cause.to_string()))?;
+        let ((order_sender, orders), (reports, report_receiver)) = (flume::unbounded(), flume::unbounded());
+        let work = move || serve(&plan, &targets, &settings, orders, &reports);
+        thread::Builder::new().spawn(work).map_err(no_thread)?;
         self.line = Some((order_sender, report_receiver));
         let obstacles = obstacles.iter().filter(|&obstacle| *obstacle != Obstacle::NoCard);
         Ok(Introduction { machine, obstacles: obstacles.map(Obstacle::to_string).collect() })
@@ -86,52 +86,45 @@ fn find(devices: &[Device]) -> Result<(Vec<Target>, Vec<Obstacle>)> {
 }
 
 /// Until the node is dropped.
-fn serve<M: Engines>(
+fn serve(
     plan: &Plan,
     targets: &[Target],
     settings: &Settings,
     orders: Receiver<Order>,
     reports: &Sender<Result<Report>>,
 ) {
-    let (method, cancel) = (&plan.build::<M>(), &Cancel::new());
-    let units = &Units::of(method, plan);
-    let scheduler = Scheduler { method, plan, units, targets, settings, cancel };
-    let (shared, working) = (&Shared::around(&scheduler, Inbox::default()), &AtomicUsize::new(targets.len()));
-    let has_gpu = targets.iter().any(|target| target.adapter().is_some());
-    let variant_units = if has_gpu { method.variant_units() } else { Vec::new() };
-    let mut supplier = Supplier::new(method, (0..method.unit_count()).collect(), variant_units);
-    let (sender, outcomes) = mpsc::channel();
+    let (units, cancel, worklist) = (&*Units::of_board(plan), &Cancel::new(), &Worklist::default());
+    let scheduler = Scheduler { plan, units, targets, settings, cancel, staffing: Staffing::ThreadForEachDevice };
+    let (shared, working) = (&Shared::new(scheduler, worklist), &AtomicUsize::new(targets.len()));
+    let mut supplier = Supplier::new(&units.method, (0..units.method.unit_count()).collect(), targets);
+    let (sender, outcomes) = flume::unbounded();
     thread::scope(|scope| {
         let _stopping = scopeguard::guard((), |()| {
             cancel.cancel();
-            shared.queue.close();
+            worklist.close();
         });
         for device in 0..targets.len() {
             let feed = UnitFeed::new(shared, device, sender.clone());
             scope.spawn(move || {
                 let _leaving = scopeguard::guard((), |()| {
-                    shared.queue.release(device);
+                    worklist.release(device);
                     working.fetch_sub(1, Ordering::Release);
                 });
                 pollster::block_on(feed.work());
             });
         }
         for Order { list, patience } in orders {
-            list.into_iter().for_each(|list| shared.queue.add(list));
+            list.into_iter().for_each(|list| worklist.add(list));
             let due = Instant::now() + patience;
             loop {
-                if shared.probes.has_room()
-                    && let Some((probe, expected)) = supplier.next(&|| false)
-                {
-                    shared.probes.offer(&probe, expected);
-                }
-                if shared.queue.is_report_urgent(TICK.min(patience)) || Instant::now() >= due {
+                shared.supply_probe(&mut supplier);
+                if worklist.is_report_urgent(TICK.min(patience)) || Instant::now() >= due {
                     break;
                 }
             }
             // Read first, so that the news hold the last words of any device that it does not count.
             let has_devices = working.load(Ordering::Acquire) > 0;
-            let mut report = shared.queue.report();
+            let mut report = worklist.report();
             report.news = outcomes.try_iter().map(|(device, outcome)| (device, news_of(outcome))).collect();
             let is_over = !has_devices && report.news.is_empty();
             let _ = reports.send(if is_over { Err(Error::device("it has no device left")) } else { Ok(report) });

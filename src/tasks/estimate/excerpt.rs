@@ -8,7 +8,8 @@ use fastrand::Rng;
 use web_time::Instant;
 
 use super::gauge::{Gauge, Pace, Timetable};
-use crate::seam::{Feed, Job, JobId, Method, Sample};
+use crate::methods::{AnyMethod, Work};
+use crate::seam::{Feed, Job, JobId, Sample};
 
 /// Where and how a round enters the count.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +19,8 @@ pub struct Start {
     pub seed: u64,
 }
 
-pub struct Excerpt<'a, M> {
-    method: &'a M,
+pub struct Excerpt<'a> {
+    method: &'a AnyMethod,
     /// Of the board, by unit.
     shares: &'a [f64],
     start: Start,
@@ -36,8 +37,8 @@ struct Share {
     done: f64,
 }
 
-impl<'a, M> Excerpt<'a, M> {
-    pub fn new(method: &'a M, shares: &'a [f64], start: Start, timetable: Timetable) -> Self {
+impl<'a> Excerpt<'a> {
+    pub fn new(method: &'a AnyMethod, shares: &'a [f64], start: Start, timetable: Timetable) -> Self {
         let (next_job, open_jobs, gauge) = (AtomicU64::new(start.unit.into()), Mutex::default(), Gauge::START.into());
         Self { method, shares, start, timetable, began: Instant::now(), next_job, open_jobs, gauge }
     }
@@ -48,8 +49,8 @@ impl<'a, M> Excerpt<'a, M> {
     }
 }
 
-impl<M: Method> Feed<M::Piece> for Excerpt<'_, M> {
-    fn next(&self) -> Option<Job<M::Piece>> {
+impl Feed<Work> for Excerpt<'_> {
+    fn next(&self) -> Option<Job<Work>> {
         let id = JobId(self.next_job.fetch_add(1, Ordering::Relaxed));
         let unit = (id.0 % self.shares.len() as u64) as u32;
         let rng = &mut Rng::with_seed(self.start.seed.wrapping_add(id.0));

@@ -1,8 +1,8 @@
 //! What the planner of a campaign needs to know of a board's longest unit.
 
 use crate::error::{Error, Refusal, Result};
-use crate::methods::Engines;
-use crate::seam::settings::Settings;
+use crate::plan::Units;
+use crate::seam::Settings;
 use crate::tasks::Target;
 
 /// More than any board could use.
@@ -17,11 +17,8 @@ pub struct LongestUnit {
 }
 
 /// It goes by the method's model of costs, and computes nothing.
-pub async fn examine<M: Engines>(
-    method: &M,
-    shares: &[f64],
-    (target, settings): (&Target, &Settings),
-) -> Result<LongestUnit> {
+pub async fn examine(units: &Units, target: &Target, settings: &Settings) -> Result<LongestUnit> {
+    let (method, shares) = (&units.method, units.shares());
     let Some((unit, share)) = (0..).zip(shares).max_by(|(_, one), (_, other)| one.total_cmp(other)) else {
         return Ok(LongestUnit::default());
     };

@@ -7,6 +7,7 @@ mod longest_unit;
 mod paths;
 mod rounds;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -15,10 +16,9 @@ pub use self::interval::Interval;
 use super::{Counter, Target};
 use crate::board::Puzzle;
 use crate::error::Result;
-use crate::methods::{MethodKind, with_method};
-use crate::plan::Plan;
-use crate::seam::Method;
-use crate::seam::settings::Settings;
+use crate::methods::MethodKind;
+use crate::plan::Units;
+use crate::seam::Settings;
 
 /// Paths for each second that an estimate may take, which comes to about a tenth of it. A fixed number
 /// makes the total depend on the seed alone.
@@ -86,14 +86,9 @@ impl Estimator {
 
     /// The same for a caller that must not block on a GPU.
     pub async fn run_async(&self, target: &Target, settings: &Settings) -> Result<Estimate> {
-        let (plan, rng) = (&self.plan()?, &mut Rng::with_seed(self.seed));
-        let settings = &settings.fitted(plan.size, 1)?;
-        let (rounds, longest) = with_method!(plan.method, M => {
-            let method = &plan.build::<M>();
-            let (shares, device) = (&unit_shares(method), (target, settings));
-            let rounds = rounds::time(method, shares, device, self.duration.mul_f64(0.9), &mut rng.fork()).await?;
-            (rounds, longest_unit::examine(method, shares, device).await?)
-        });
+        let ((units, settings), rng) = (&self.prepare(settings)?, &mut Rng::with_seed(self.seed));
+        let rounds = rounds::time(units, target, settings, self.duration.mul_f64(0.9), &mut rng.fork()).await?;
+        let longest = longest_unit::examine(units, target, settings).await?;
         let (seconds, paths) = (Interval::of(&rounds.seconds), (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64);
         Ok(Estimate {
             seconds,
@@ -108,12 +103,8 @@ impl Estimator {
 
     /// Only the wall time of a count, which then gets all of the duration.
     pub async fn seconds_async(&self, target: &Target, settings: &Settings) -> Result<Interval> {
-        let (plan, rng) = (&self.plan()?, &mut Rng::with_seed(self.seed));
-        let settings = &settings.fitted(plan.size, 1)?;
-        let rounds = with_method!(plan.method, M => {
-            let method = &plan.build::<M>();
-            rounds::time(method, &unit_shares(method), (target, settings), self.duration, rng).await?
-        });
+        let (units, settings) = &self.prepare(settings)?;
+        let rounds = rounds::time(units, target, settings, self.duration, &mut Rng::with_seed(self.seed)).await?;
         Ok(Interval::of(&rounds.seconds))
     }
 
@@ -121,16 +112,10 @@ impl Estimator {
         self.puzzle.clone().map_or_else(|| Puzzle::new(self.n), Ok)
     }
 
-    fn plan(&self) -> Result<Plan> {
-        Counter::new(self.n).method(self.method).puzzle(self.board()?).plan()
+    fn prepare(&self, settings: &Settings) -> Result<(Arc<Units>, Settings)> {
+        let plan = Counter::new(self.n).method(self.method).puzzle(self.board()?).plan()?;
+        settings.fitted(plan.size, 1).map(|settings| (Units::of_board(&plan), settings))
     }
-}
-
-/// Each unit's share of the board's time, by the method's model of costs.
-fn unit_shares(method: &impl Method) -> Vec<f64> {
-    let costs: Vec<f64> = (0..method.unit_count()).map(|unit| method.cost(unit)).collect();
-    let total: f64 = costs.iter().sum();
-    costs.into_iter().map(|cost| cost / total).collect()
 }
 
 #[cfg(test)]

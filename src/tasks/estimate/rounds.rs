@@ -8,9 +8,8 @@ use web_time::Instant;
 use super::excerpt::{Excerpt, Start};
 use super::gauge::Timetable;
 use crate::error::Result;
-use crate::methods::Engines;
-use crate::seam::MOST_CUTS;
-use crate::seam::settings::Settings;
+use crate::plan::Units;
+use crate::seam::{MOST_CUTS, Settings};
 use crate::tasks::Target;
 
 /// Fewer, longer rounds waste less on filling a device; more see more of the board.
@@ -31,14 +30,14 @@ pub struct Rounds {
     pub has_cuts: bool,
 }
 
-/// `shares` are those of the board's units.
-pub async fn time<M: Engines>(
-    method: &M,
-    shares: &[f64],
-    (target, settings): (&Target, &Settings),
+pub async fn time(
+    units: &Units,
+    target: &Target,
+    settings: &Settings,
     duration: Duration,
     rng: &mut Rng,
 ) -> Result<Rounds> {
+    let (method, shares) = (&units.method, &units.shares());
     // A puzzle can be seen to have no solution before it has a unit.
     if shares.is_empty() {
         return Ok(Rounds { seconds: vec![0.0; LEAST_ROUNDS], has_cuts: false });

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use super::{Auditor, Cancel, Counter, Device, Event, Target};
 use crate::error::{Error, Result};
 use crate::plan::Summary;
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 use crate::store::tests::{add_run, header, parse};
 use crate::store::{Checkpoint, Journal, Note, Writer};
 

@@ -68,11 +68,40 @@ impl Scratch {
     pub fn run(&self, arguments: &str, code: i32) -> Printed {
         expect(self.command(arguments), "", code)
     }
+
+    /// The one object that a command prints when it is asked for JSON.
+    #[track_caller]
+    pub fn json(&self, arguments: &str, code: i32) -> Value {
+        self.run(&format!("{arguments} --format json"), code).object()
+    }
+
+    #[track_caller]
+    pub fn run_with(&self, variables: &[(&str, &str)], arguments: &str, code: i32) -> Printed {
+        let mut command = self.command(arguments);
+        command.envs(variables.iter().copied());
+        expect(command, "", code)
+    }
+
+    #[track_caller]
+    pub fn with_fault(&self, fault: &str, arguments: &str, code: i32) -> Printed {
+        self.run_with(&[("NQUEENS_FAULT", fault)], arguments, code)
+    }
 }
 
 #[track_caller]
 pub fn run(arguments: &str, code: i32) -> Printed {
     Scratch::new().run(arguments, code)
+}
+
+#[track_caller]
+pub fn pipe(input: impl Into<Vec<u8>>, arguments: &str, code: i32) -> Printed {
+    expect(Scratch::new().command(arguments), input, code)
+}
+
+/// With a byte-order mark and carriage returns, in UTF-8 and in UTF-16.
+pub fn as_windows_saves(text: &str) -> [Vec<u8>; 2] {
+    let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [text.clone().into(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
 }
 
 /// Runs a command with `input` on stdin, and asserts its exit code.

@@ -7,7 +7,7 @@ use super::key::Form;
 use crate::board::Size;
 use crate::error::{Refusal, Result};
 use crate::methods::bulk::spread;
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 
 /// For a thread's pair tables, its stack and the plans.
 const SMALL_BYTES: usize = 1 << 20;

@@ -11,40 +11,39 @@ use rustc_hash::FxBuildHasher;
 
 use super::family::Family;
 use super::key::FamilyKey;
-use crate::simd::Simd;
 
 /// About what an entry costs besides its family.
 const ENTRY_BYTES: usize = 1024;
 
 /// The place of one family, which is empty until some thread has built it.
-pub struct Slot<S: Simd> {
+pub struct Slot {
     pub key: FamilyKey,
-    pub family: OnceLock<Family<S>>,
+    pub family: OnceLock<Family>,
     /// What the cache counts for it: an estimate until it is built.
     bytes: AtomicUsize,
 }
 
-pub struct Cache<S: Simd> {
+pub struct Cache {
     capacity: usize,
     bytes: usize,
-    slots: LruCache<FamilyKey, Arc<Slot<S>>, FxBuildHasher>,
+    slots: LruCache<FamilyKey, Arc<Slot>, FxBuildHasher>,
 }
 
 /// The slots of a stage's families.
-pub struct Admitted<S: Simd> {
-    pub slots: Vec<Arc<Slot<S>>>,
+pub struct Admitted {
+    pub slots: Vec<Arc<Slot>>,
     /// Those that no other stage has asked for.
-    pub to_build: Vec<Arc<Slot<S>>>,
+    pub to_build: Vec<Arc<Slot>>,
 }
 
-impl<S: Simd> Cache<S> {
+impl Cache {
     pub fn new(capacity: usize) -> Self {
         Self { capacity, bytes: 0, slots: LruCache::unbounded_with_hasher(FxBuildHasher) }
     }
 
     /// Makes room for the families that are missing, and keeps no idle ones beyond `worth_keeping` bytes.
     /// `None` if those in use leave no room, unless it is told to `insist`.
-    pub fn admit(&mut self, keys: &[FamilyKey], worth_keeping: usize, insist: bool) -> Option<Admitted<S>> {
+    pub fn admit(&mut self, keys: &[FamilyKey], worth_keeping: usize, insist: bool) -> Option<Admitted> {
         let found: Vec<_> = keys.iter().map(|key| self.slots.get(key).cloned()).collect();
         let missing = keys.iter().zip(&found).filter(|(_, slot)| slot.is_none());
         let needed: usize = missing.map(|(key, _)| key.bytes() + ENTRY_BYTES).sum();
@@ -68,7 +67,7 @@ impl<S: Simd> Cache<S> {
     }
 
     /// Stores a family, and counts it at its true size from now on.
-    pub fn fill(&mut self, slot: &Slot<S>, family: Family<S>) {
+    pub fn fill(&mut self, slot: &Slot, family: Family) {
         let bytes = family.bytes() + ENTRY_BYTES;
         self.bytes = self.bytes + bytes - slot.bytes.swap(bytes, Ordering::Relaxed);
         assert!(slot.family.set(family).is_ok(), "a family was built twice");

@@ -12,20 +12,19 @@ use super::family::Family;
 use super::key::FamilyKey;
 use super::stage::{Agenda, Planner, Stage};
 use crate::seam::{Feed, JobId};
-use crate::simd::Simd;
 
 /// Stages that wait for a slow build may pile up to this many for each thread, while the others look for chores.
 const WAITING_STAGES_PER_THREAD: usize = 4;
 
-pub enum Chore<S: Simd, T> {
-    Build(Arc<Slot<S>>),
-    Solve(T, Arc<OpenStage<S>>),
+pub enum Chore<T> {
+    Build(Arc<Slot>),
+    Solve(T, Arc<OpenStage>),
 }
 
 /// What the running tasks of a stage share. Its families stay in the cache for as long as it lives.
-pub struct OpenStage<S: Simd> {
+pub struct OpenStage {
     pub job: Arc<OpenJob>,
-    pub slots: Vec<Arc<Slot<S>>>,
+    pub slots: Vec<Arc<Slot>>,
 }
 
 pub struct OpenJob {
@@ -52,16 +51,16 @@ impl OpenJob {
 }
 
 /// A stage that has chores left to hand out.
-struct Waiting<S: Simd, T> {
-    stage: Arc<OpenStage<S>>,
-    to_build: Vec<Arc<Slot<S>>>,
+struct Waiting<T> {
+    stage: Arc<OpenStage>,
+    to_build: Vec<Arc<Slot>>,
     /// How many of its first slots are known to be filled.
     filled: usize,
     tasks: VecDeque<T>,
 }
 
-impl<S: Simd, T> Waiting<S, T> {
-    fn take(&mut self) -> Option<Chore<S, T>> {
+impl<T> Waiting<T> {
+    fn take(&mut self) -> Option<Chore<T>> {
         if let Some(slot) = self.to_build.pop() {
             return Some(Chore::Build(slot));
         }
@@ -72,29 +71,29 @@ impl<S: Simd, T> Waiting<S, T> {
     }
 }
 
-struct State<'a, S: Simd, P: Planner> {
+struct State<'a, P: Planner> {
     planner: &'a mut P,
-    cache: &'a mut Cache<S>,
+    cache: &'a mut Cache,
     /// The job whose stages are being opened.
     agenda: Option<(Arc<OpenJob>, Agenda<P::Task>)>,
     /// Its next stage, if the cache had no room for it yet.
     refused: Option<(Vec<FamilyKey>, Vec<P::Task>)>,
-    waiting: VecDeque<Waiting<S, P::Task>>,
+    waiting: VecDeque<Waiting<P::Task>>,
     /// How many threads are at a chore.
     busy: usize,
     is_dry: bool,
     is_closed: bool,
 }
 
-pub struct Chores<'a, S: Simd, P: Planner> {
+pub struct Chores<'a, P: Planner> {
     feed: &'a dyn Feed<P::Piece>,
     most_waiting: usize,
-    state: Mutex<State<'a, S, P>>,
+    state: Mutex<State<'a, P>>,
     changed: Condvar,
 }
 
-impl<'a, S: Simd, P: Planner> Chores<'a, S, P> {
-    pub fn new(feed: &'a dyn Feed<P::Piece>, planner: &'a mut P, cache: &'a mut Cache<S>, threads: usize) -> Self {
+impl<'a, P: Planner> Chores<'a, P> {
+    pub fn new(feed: &'a dyn Feed<P::Piece>, planner: &'a mut P, cache: &'a mut Cache, threads: usize) -> Self {
         let (agenda, refused, waiting) = Default::default();
         let state = State { planner, cache, agenda, refused, waiting, busy: 0, is_dry: false, is_closed: false };
         Self {
@@ -106,12 +105,12 @@ impl<'a, S: Simd, P: Planner> Chores<'a, S, P> {
     }
 
     /// `None` once every task is taken, or they are closed.
-    pub fn first_chore(&self) -> Option<Chore<S, P::Task>> {
+    pub fn first_chore(&self) -> Option<Chore<P::Task>> {
         self.take(self.state.lock().ok()?)
     }
 
     /// The same after a chore, with the family if it was to build one.
-    pub fn next_chore(&self, built: Option<(Arc<Slot<S>>, Family<S>)>) -> Option<Chore<S, P::Task>> {
+    pub fn next_chore(&self, built: Option<(Arc<Slot>, Family)>) -> Option<Chore<P::Task>> {
         let mut state = self.state.lock().ok()?;
         state.busy -= 1;
         if let Some((slot, family)) = built {
@@ -128,7 +127,7 @@ impl<'a, S: Simd, P: Planner> Chores<'a, S, P> {
         self.changed.notify_all();
     }
 
-    fn take(&self, mut state: MutexGuard<State<'a, S, P>>) -> Option<Chore<S, P::Task>> {
+    fn take(&self, mut state: MutexGuard<State<'a, P>>) -> Option<Chore<P::Task>> {
         while !state.is_closed && !self.feed.stopped() {
             if let Some(chore) = state.waiting.iter_mut().find_map(Waiting::take) {
                 state.waiting.retain(|waiting| !waiting.tasks.is_empty());
@@ -148,7 +147,7 @@ impl<'a, S: Simd, P: Planner> Chores<'a, S, P> {
     }
 }
 
-impl<S: Simd, P: Planner> State<'_, S, P> {
+impl<P: Planner> State<'_, P> {
     /// Moves on by one job or one stage. False if it has to wait for a thread to finish its chore.
     fn open_next(&mut self, feed: &dyn Feed<P::Piece>) -> bool {
         let Some((job, agenda)) = &mut self.agenda else { return self.open_job(feed) };

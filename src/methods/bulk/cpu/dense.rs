@@ -13,14 +13,14 @@ use crate::simd::{Cells, Kernel, Simd};
 pub const BATCH: usize = 256;
 
 /// Counts, for each streamed list and each lane, the pairs that fit.
-pub struct Count<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
+pub struct CountHits<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
     pub simd: S,
     pub pairs: &'a [PairTable<S, WIDTH>; TABLES],
     pub survivors: &'a [u64],
     pub counts: &'a mut [[S::Vector; WIDTH]; BATCH],
 }
 
-impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for Count<'_, S, WIDTH, TABLES> {
+impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for CountHits<'_, S, WIDTH, TABLES> {
     type Output = ();
 
     #[inline(always)]

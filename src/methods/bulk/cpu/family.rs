@@ -5,19 +5,23 @@ use super::key::{FamilyKey, Form};
 use super::sliced::Sliced;
 use super::streamed::Streamed;
 use super::tree::Packing;
-use crate::simd::Simd;
+use crate::simd::InstructionSet;
 
-pub enum Family<S: Simd> {
-    Sliced(Sliced<S>),
+pub enum Family {
+    Sliced(Sliced),
     Streamed(Streamed),
 }
 
-impl<S: Simd> Family<S> {
-    pub fn build(simd: S, key: &FamilyKey, stopped: &dyn Fn() -> bool) -> Result<Self, Stopped> {
+impl Family {
+    pub fn build(
+        instruction_set: InstructionSet,
+        key: &FamilyKey,
+        stopped: &dyn Fn() -> bool,
+    ) -> Result<Self, Stopped> {
         Ok(match key.form {
             Form::Sliced { partner_rows, partner_lists } => {
                 let packing = Packing::for_queens(key.size, key.rows.count_ones() + partner_rows);
-                Self::Sliced(Sliced::build(simd, key, packing, partner_lists, stopped)?)
+                Self::Sliced(Sliced::build(instruction_set, key, packing, partner_lists, stopped)?)
             }
             Form::Streamed => Self::Streamed(Streamed::build(key, stopped)?),
         })

@@ -10,7 +10,7 @@ use super::sliced::Sliced;
 use super::streamed::{Stream, Streamed};
 use super::table::Table;
 use super::tree::{Node, Tree};
-use crate::simd::Simd;
+use crate::simd::{InstructionSet, Simd, with_simd};
 
 /// The join asks whether to stop after sifting about this many placements.
 const PLACEMENTS_PER_POLL: usize = 1 << 18;
@@ -23,16 +23,16 @@ pub struct Extent {
 }
 
 /// What a thread reuses from one join to the next.
-pub struct Joiner<S: Simd> {
-    simd: S,
+pub struct Joiner {
+    instruction_set: InstructionSet,
     /// Room for the survivors at each depth of a tree.
     levels: [Survivors; MAX_ROWS + 1],
-    memory: PanelMemory<S>,
+    memory: PanelMemory,
 }
 
-impl<S: Simd> Joiner<S> {
-    pub fn new(simd: S) -> Self {
-        Self { simd, levels: Default::default(), memory: PanelMemory::new() }
+impl Joiner {
+    pub fn new(instruction_set: InstructionSet) -> Self {
+        Self { instruction_set, levels: Default::default(), memory: PanelMemory::new() }
     }
 
     /// Counts the cells of a staircase, whose `steps` grow higher and narrower. Cells beside it end up with any value.
@@ -42,7 +42,7 @@ impl<S: Simd> Joiner<S> {
     pub fn fill(
         &mut self,
         table: &mut Table,
-        (sliced, streamed): (&Sliced<S>, &Streamed),
+        (sliced, streamed): (&Sliced, &Streamed),
         slides: [i32; 2],
         steps: &[Extent],
         stopped: &dyn Fn() -> bool,
@@ -50,27 +50,29 @@ impl<S: Simd> Joiner<S> {
         let (height, width) = (steps[steps.len() - 1].height, steps[0].width);
         table.reset(height, width);
         let rows = StreamedRows::new(streamed.quarter, sliced.planes, slides);
-        let Self { simd, levels, memory } = self;
-        let mut join = Join { simd: *simd, sliced, rows, slides, steps, height, table, memory, stopped, unpolled: 0 };
-        sliced.trees.iter().try_for_each(|tree| join.visit(tree, 0, streamed.first_lists(width), levels))
+        let Self { instruction_set, levels, memory } = self;
+        with_simd!(*instruction_set, |simd| {
+            let mut join = Join { simd, sliced, rows, slides, steps, height, table, memory, stopped, unpolled: 0 };
+            sliced.trees.iter().try_for_each(|tree| join.visit(tree, 0, streamed.first_lists(width), levels))
+        })
     }
 }
 
 struct Join<'a, S: Simd> {
     simd: S,
-    sliced: &'a Sliced<S>,
+    sliced: &'a Sliced,
     rows: StreamedRows,
     slides: [i32; 2],
     steps: &'a [Extent],
     height: usize,
     table: &'a mut Table,
-    memory: &'a mut PanelMemory<S>,
+    memory: &'a mut PanelMemory,
     stopped: &'a dyn Fn() -> bool,
     unpolled: usize,
 }
 
 impl<S: Simd> Join<'_, S> {
-    fn visit(&mut self, tree: &Tree<S>, index: usize, stream: Stream, levels: &mut [Survivors]) -> Result<(), Stopped> {
+    fn visit(&mut self, tree: &Tree, index: usize, stream: Stream, levels: &mut [Survivors]) -> Result<(), Stopped> {
         self.unpolled += stream.codes.len() + PANEL_BYTES;
         if self.unpolled >= PLACEMENTS_PER_POLL {
             self.unpolled = 0;
@@ -100,7 +102,7 @@ impl<S: Simd> Join<'_, S> {
         slide(diagonals & 0xffff_ffff, self.slides[0]) | slide(diagonals >> 32, self.slides[1]) << 32
     }
 
-    fn count(&mut self, tree: &Tree<S>, cluster: &Node, stream: Stream, level: &mut Survivors) {
+    fn count(&mut self, tree: &Tree, cluster: &Node, stream: Stream, level: &mut Survivors) {
         let (simd, shared, &Sliced { packing, planes, .. }) =
             (self.simd, self.as_streamed(cluster.shared), self.sliced);
         let lists = &tree.lists[cluster.lanes.clone()];
@@ -110,7 +112,7 @@ impl<S: Simd> Join<'_, S> {
         }
         let lanes = packing.lanes_per_vector::<S>();
         let vectors = lists.len().div_ceil(lanes);
-        let bits = &tree.bits[cluster.lanes.start / lanes * planes.count()..][..vectors * planes.count()];
+        let bits = &tree.bits.get()[cluster.lanes.start / lanes * planes.count()..][..vectors * planes.count()];
         let mut survivors = if shared == 0 { stream.codes } else { level.sift_codes(simd, stream, shared) };
         let (mut steps, mut width) = (self.steps, self.steps[0].width);
         // Panels of equal size, since a narrow one costs more for each lane.

@@ -1,28 +1,26 @@
 //! Runs the kernels that suit a panel: for its width, its number of pair tables and its packing.
 
-use bytemuck::Zeroable;
-
-use super::dense::{BATCH, Count, Flush};
+use super::dense::{BATCH, CountHits, Flush};
 use super::key::{MAX_ROWS, list_of};
 use super::panel::{PAIRS, PANEL_BYTES, PairTable, Panel, Tabulate};
 use super::sparse::{Hits, Scatter};
 use super::table::Table;
 use super::tree::Packing;
-use crate::simd::Simd;
+use crate::simd::{Simd, Vectors};
 
 /// Memory that panels reuse.
-pub struct PanelMemory<S: Simd> {
+pub struct PanelMemory {
     /// For the two rows of a table and each file, the sliced placements that its queen leaves alive.
-    singles: Vec<S::Vector>,
-    pairs: Vec<S::Vector>,
+    singles: Vectors,
+    pairs: Vectors,
     /// For each streamed list, a byte of hits per lane. Zero between panels.
-    counts: Vec<S::Vector>,
-    hits: Hits<S>,
+    counts: Vectors,
+    hits: Hits,
 }
 
-impl<S: Simd> PanelMemory<S> {
+impl PanelMemory {
     pub fn new() -> Self {
-        let vectors = |entries| vec![S::Vector::zeroed(); entries * PANEL_BYTES / S::BYTES];
+        let vectors = |entries| Vectors::zeroed(entries * PANEL_BYTES);
         Self {
             singles: vectors(2 * 16),
             pairs: vectors(MAX_ROWS / 2 * PAIRS),
@@ -34,7 +32,7 @@ impl<S: Simd> PanelMemory<S> {
 
 impl<S: Simd> Panel<'_, S> {
     /// Adds the number of disjoint pairs to each cell.
-    pub fn add_to(&self, table: &mut Table, memory: &mut PanelMemory<S>) {
+    pub fn add_to(&self, table: &mut Table, memory: &mut PanelMemory) {
         // The constant conditions keep widths beyond a panel from being compiled.
         match self.bits.len() / self.planes.count() {
             1 => self.add_vectors::<1>(table, memory),
@@ -45,12 +43,12 @@ impl<S: Simd> Panel<'_, S> {
         }
     }
 
-    fn add_vectors<const WIDTH: usize>(&self, table: &mut Table, memory: &mut PanelMemory<S>) {
-        let singles = memory.singles.as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
-        let pairs = memory.pairs.as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
+    fn add_vectors<const WIDTH: usize>(&self, table: &mut Table, memory: &mut PanelMemory) {
+        let singles = memory.singles.get_mut().as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
+        let pairs = memory.pairs.get_mut().as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
         let pairs = &mut pairs[..self.rows.pair_tables()];
         self.simd.run(Tabulate { panel: self, singles, pairs });
-        let counts = memory.counts.as_chunks_mut::<WIDTH>().0.first_chunk_mut().expect("room for a batch");
+        let counts = memory.counts.get_mut().as_chunks_mut::<WIDTH>().0.first_chunk_mut().expect("room for a batch");
         let hits = &mut memory.hits;
         match pairs.len() {
             1 => self.add_hits::<WIDTH, 1>(pairs, counts, hits, table),
@@ -66,7 +64,7 @@ impl<S: Simd> Panel<'_, S> {
         &self,
         pairs: &[PairTable<S, WIDTH>],
         counts: &mut [[S::Vector; WIDTH]; BATCH],
-        hits: &mut Hits<S>,
+        hits: &mut Hits,
         table: &mut Table,
     ) {
         let Self { simd, survivors, lists, .. } = *self;
@@ -79,7 +77,7 @@ impl<S: Simd> Panel<'_, S> {
                     let len =
                         if end == self.width { rest.len() } else { rest.partition_point(|&code| list_of(code) < end) };
                     let survivors = rest.split_off(..len).expect("a part of the rest");
-                    simd.run(Count { simd, pairs, survivors, counts });
+                    simd.run(CountHits { simd, pairs, survivors, counts });
                     simd.run(Flush { panel: self, pairs, batch: first..end, counts, table });
                 }
             }

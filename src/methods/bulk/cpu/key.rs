@@ -6,9 +6,7 @@ use std::sync::Arc;
 
 use super::Stopped;
 use crate::board::Size;
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::{Color, Placement, Quarter};
-use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::{Color, Parity, Pins, Placement, Quarter};
 
 /// The most rows of a quarter that has to be searched. The spread bound rules out more.
 pub const MAX_ROWS: usize = 12;

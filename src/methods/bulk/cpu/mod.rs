@@ -39,7 +39,7 @@ mod tests;
 mod tree;
 
 pub use self::budget::Budget;
-pub use self::engine::engine;
+pub use self::engine::CpuEngine;
 pub use self::join::Extent;
 pub use self::key::{FamilyKey, Form, Lists};
 pub use self::recount::count_pairs;

@@ -7,8 +7,8 @@
 use bytemuck::Zeroable;
 
 use super::tree::{Packing, Planes};
-use crate::methods::bulk::lines::members;
-use crate::methods::bulk::quarter::Quarter;
+use crate::board::members;
+use crate::methods::bulk::Quarter;
 use crate::simd::{Kernel, Simd};
 
 /// The width of a panel. Twice as much is no faster, since it pushes the pair tables out of the first-level cache.

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Stopped;
-use crate::methods::bulk::quarter::Quarter;
-use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::{Pins, Quarter};
 
 /// Counts one cell pair by pair, given its color's two quarters and white's columns in each.
 #[cold]

@@ -6,8 +6,8 @@ use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::key::Coded;
 use super::tree::{Node, Packing, Planes, Tree};
-use crate::methods::bulk::lines::members;
-use crate::simd::Simd;
+use crate::board::members;
+use crate::simd::{Simd, Vectors};
 
 /// A sliced quarter may have 17 files.
 pub const FILE_BITS: usize = 5;
@@ -46,28 +46,29 @@ pub struct Slicer<S: Simd> {
     slots: Vec<usize>,
     /// A bit for each list that the node has.
     seen: Vec<u32>,
-    /// The tree so far.
-    tree: Tree<S>,
+    /// The fields of the tree so far.
+    nodes: Vec<Node>,
+    lists: Vec<u16>,
+    bits: Vec<S::Vector>,
     /// For each vector of a cluster, 64 vectors of words that are turned into its planes.
     squares: Vec<[S::Vector; 64]>,
 }
 
 impl<S: Simd> Slicer<S> {
     pub fn new(simd: S, planes: Planes, packing: Packing, bounds: ClusterBounds, lists: usize) -> Self {
-        let tree = Tree { nodes: Vec::new(), lists: Vec::new(), bits: Vec::new() };
+        let (nodes, bits, squares) = Default::default();
         let (slots, seen) = (vec![0; lists], vec![0; lists.div_ceil(32)]);
-        Self { simd, planes, packing, bounds, slots, seen, tree, squares: Vec::new() }
+        Self { simd, planes, packing, bounds, slots, seen, nodes, lists: Vec::new(), bits, squares }
     }
 
     /// There must be some placements, in the order of the search.
-    pub fn tree(&mut self, placements: &[Coded]) -> Tree<S> {
-        let Tree { nodes, lists, bits } = &mut self.tree;
-        nodes.clear();
-        lists.clear();
-        bits.clear();
+    pub fn tree(&mut self, placements: &[Coded]) -> Tree {
         self.add_node(placements, 0);
-        // A copy has no spare capacity.
-        self.tree.clone()
+        // Copies have no spare capacity, and leave this memory for the next tree.
+        let mut bits = Vectors::zeroed(size_of_val(&self.bits[..]));
+        bits.get_mut()[..self.bits.len()].copy_from_slice(&self.bits);
+        self.bits.clear();
+        Tree { nodes: self.nodes.drain(..).collect(), lists: self.lists.drain(..).collect(), bits }
     }
 
     /// The placements agree on their first `depth` rows.
@@ -77,22 +78,22 @@ impl<S: Simd> Slicer<S> {
         if !is_cluster && placements.first().map(file) == placements.last().map(file) {
             return self.add_node(placements, depth + 1);
         }
-        let index = self.tree.nodes.len();
-        self.tree.nodes.push(Node { shared: u64::MAX, end: index + 1, lanes: 0..0 });
+        let index = self.nodes.len();
+        self.nodes.push(Node { shared: u64::MAX, end: index + 1, lanes: 0..0 });
         if is_cluster {
             let shared = placements.iter().fold(u64::MAX, |shared, placement| shared & placement.diagonals);
-            self.tree.nodes[index] = Node { shared, end: index + 1, lanes: self.add_cluster(placements) };
+            self.nodes[index] = Node { shared, end: index + 1, lanes: self.add_cluster(placements) };
             return;
         }
         let mut rest = placements;
         while let Some(next) = rest.first() {
             let (branch, later) = rest.split_at(rest.partition_point(|placement| file(placement) == file(next)));
-            let child = self.tree.nodes.len();
+            let child = self.nodes.len();
             self.add_node(branch, depth + 1);
-            self.tree.nodes[index].shared &= self.tree.nodes[child].shared;
+            self.nodes[index].shared &= self.nodes[child].shared;
             rest = later;
         }
-        self.tree.nodes[index].end = self.tree.nodes.len();
+        self.nodes[index].end = self.nodes.len();
     }
 
     fn is_cluster(&mut self, placements: &[Coded]) -> bool {
@@ -109,7 +110,7 @@ impl<S: Simd> Slicer<S> {
 
     /// Returns its lanes.
     fn add_cluster(&mut self, placements: &[Coded]) -> Range<usize> {
-        let Self { simd, planes, packing, slots, seen, tree: Tree { lists, bits, .. }, squares, .. } = self;
+        let Self { simd, planes, packing, slots, seen, lists, bits, squares, .. } = self;
         let (lane_bits, vector_lanes) = (packing.lane_bits(), packing.lanes_per_vector::<S>());
         for placement in placements {
             slots[placement.list()] += 1;

@@ -9,12 +9,12 @@
 
 use std::array;
 
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::Zeroable;
 
 use super::key::list_of;
 use super::panel::{PANEL_BYTES, PairTable, fitting};
 use super::table::Table;
-use crate::simd::{Kernel, Lanes, Simd};
+use crate::simd::{Kernel, Lanes, Simd, Vectors};
 
 /// The most survivors that are tested before their hits are added. More would crowd the first-level cache.
 const RUN: usize = 64;
@@ -22,16 +22,16 @@ const RUN: usize = 64;
 const WORDS: usize = PANEL_BYTES / 8;
 
 /// What a run of survivors has found.
-pub struct Hits<S: Simd> {
+pub struct Hits {
     /// For each survivor, [`WORDS`] words of the sliced placements that fit it.
-    bits: Vec<S::Vector>,
+    bits: Vectors,
     /// The indices of the words that are not zero, and room for a whole vector after them.
     places: Box<[u32; (RUN + 1) * WORDS]>,
 }
 
-impl<S: Simd> Hits<S> {
+impl Hits {
     pub fn new() -> Self {
-        Self { bits: vec![S::Vector::zeroed(); RUN * PANEL_BYTES / S::BYTES], places: Box::new([0; _]) }
+        Self { bits: Vectors::zeroed(RUN * PANEL_BYTES), places: Box::new([0; _]) }
     }
 }
 
@@ -41,7 +41,7 @@ pub struct Scatter<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
     pub survivors: &'a [u64],
     /// The list of each bit that counts.
     pub lists: &'a [u16],
-    pub hits: &'a mut Hits<S>,
+    pub hits: &'a mut Hits,
     pub table: &'a mut Table,
 }
 
@@ -95,7 +95,7 @@ impl<S: Simd, const WIDTH: usize, const TABLES: usize> Scatter<'_, S, WIDTH, TAB
     fn test(&mut self, run: &[u64]) -> usize {
         let (simd, lanes, Hits { bits, places }) = (self.simd, S::Lanes::<u32>::COUNT, &mut *self.hits);
         let (mut indices, mut len) = (simd.load(&array::from_fn::<_, WORDS, _>(|index| index as u32)), 0);
-        for (&code, bits) in run.iter().zip(bits.chunks_exact_mut(PANEL_BYTES / S::BYTES)) {
+        for (&code, bits) in run.iter().zip(bits.get_mut().chunks_exact_mut(PANEL_BYTES / S::BYTES)) {
             let mut nonzero = 0;
             for (vector, fitting) in fitting(simd, self.pairs, code).into_iter().enumerate() {
                 bits[vector] = fitting;
@@ -115,7 +115,7 @@ impl<S: Simd, const WIDTH: usize, const TABLES: usize> Scatter<'_, S, WIDTH, TAB
     #[inline(always)]
     fn add(&mut self, run: &[u64], mut listed: usize) {
         let Hits { bits, places } = &mut *self.hits;
-        let words: &mut [u64; RUN * WORDS] = cast_slice_mut(bits).first_chunk_mut().expect("room for a run");
+        let words: &mut [u64; RUN * WORDS] = bits.get_mut().first_chunk_mut().expect("room for a run");
         let mut increment = self.table.incrementer();
         while listed > 0 {
             for index in 0..std::mem::take(&mut listed) {

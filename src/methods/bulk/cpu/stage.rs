@@ -11,7 +11,7 @@ use super::family::Family;
 use super::join::{Extent, Joiner};
 use super::key::FamilyKey;
 use super::table::Table;
-use crate::simd::Simd;
+use crate::simd::InstructionSet;
 
 /// A method's part of the engine.
 pub trait Planner: Send + 'static {
@@ -23,7 +23,7 @@ pub trait Planner: Send + 'static {
     /// No other thread can take a chore meanwhile, so it has to be quick.
     fn plan(&mut self, piece: &Self::Piece) -> Agenda<Self::Task>;
 
-    fn solve<S: Simd>(task: &Self::Task, tables: &mut Self::Tables, context: Context<S>) -> Result<u128, Stopped>;
+    fn solve(task: &Self::Task, tables: &mut Self::Tables, context: Context) -> Result<u128, Stopped>;
 }
 
 /// The work of one piece.
@@ -67,16 +67,16 @@ impl<T> Stage<T> {
     }
 }
 
-pub struct Context<'a, S: Simd> {
-    pub simd: S,
+pub struct Context<'a> {
+    pub instruction_set: InstructionSet,
     pub stopped: &'a dyn Fn() -> bool,
     /// Reports one of [`Agenda::steps`] as done.
     pub advance: &'a dyn Fn(),
-    pub(super) slots: &'a [Arc<Slot<S>>],
-    pub(super) joiner: &'a mut Joiner<S>,
+    pub(super) slots: &'a [Arc<Slot>],
+    pub(super) joiner: &'a mut Joiner,
 }
 
-impl<S: Simd> Context<'_, S> {
+impl Context<'_> {
     /// Joins a sliced and a streamed family, as [`Joiner::fill`] describes.
     pub fn fill(
         &mut self,

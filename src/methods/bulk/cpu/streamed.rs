@@ -2,7 +2,7 @@
 
 use super::Stopped;
 use super::key::{Coded, FamilyKey};
-use crate::methods::bulk::quarter::Quarter;
+use crate::methods::bulk::Quarter;
 
 /// A code has four bits for each row, so that one of its bytes looks two queens up.
 const FILE_BITS: usize = 4;

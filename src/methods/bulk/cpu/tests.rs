@@ -14,12 +14,9 @@ use super::streamed::Streamed;
 use super::tree::{Packing, Planes};
 use super::*;
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, pack, unpack};
-use crate::methods::bulk::quarter::{Color, Placement, Quarter};
-use crate::methods::bulk::restriction::Pins;
-use crate::methods::bulk::spread;
-use crate::seam::settings::Settings;
-use crate::simd::{Portable, Simd, with_each_simd};
+use crate::methods::bulk::{Color, Parity, Pins, Placement, Quarter, pack, spread, unpack};
+use crate::seam::Settings;
+use crate::simd::{InstructionSet, with_simd};
 
 fn sizes() -> impl Iterator<Item = Size> {
     (1..=Size::MAX).map(|n| Size::new(n).unwrap())
@@ -27,7 +24,7 @@ fn sizes() -> impl Iterator<Item = Size> {
 
 /// Joins copies of one queen with copies of another that it does not attack. Lists 0 and 1 of the sliced side have
 /// `sliced` copies and one. The streamed side has `streamed` and one, in lists of different batches.
-fn join_copies<S: Simd>(simd: S, packing: Packing, sliced: usize, streamed: usize) -> [u16; 4] {
+fn join_copies(set: InstructionSet, packing: Packing, sliced: usize, streamed: usize) -> [u16; 4] {
     let quarter = |rows, columns| Quarter { size: Size::new(8).unwrap(), color: Color::White, rows, columns };
     let (even, odd) = (quarter(0b01, Parity::Even), quarter(0b10, Parity::Odd));
     let copies = |diagonals, files, count, lists: [u16; 2]| -> Vec<Coded> {
@@ -36,25 +33,25 @@ fn join_copies<S: Simd>(simd: S, packing: Packing, sliced: usize, streamed: usiz
             .collect()
     };
     let planes = Planes { side: 8 };
-    let mut slicer = Slicer::new(simd, planes, packing, ClusterBounds::new(packing, 2), 2);
-    let sliced = Sliced { trees: vec![slicer.tree(&copies(even.diagonals(0, 0), 0, sliced, [0, 1]))], planes, packing };
+    let (bounds, placements) = (ClusterBounds::new(packing, 2), copies(even.diagonals(0, 0), 0, sliced, [0, 1]));
+    let tree = with_simd!(set, |simd| Slicer::new(simd, planes, packing, bounds, 2).tree(&placements));
+    let sliced = Sliced { trees: vec![tree], planes, packing };
     let streamed = Streamed::new(odd, &copies(odd.diagonals(1, 2), 2, streamed, [257, 1]), 258);
     let (mut table, steps) = (Table::default(), [Extent { height: 2, width: 258 }]);
-    Joiner::new(simd).fill(&mut table, (&sliced, &streamed), [0; 2], &steps, &|| false).unwrap();
+    Joiner::new(set).fill(&mut table, (&sliced, &streamed), [0; 2], &steps, &|| false).unwrap();
     [(0, 257), (0, 1), (1, 257), (1, 1)].map(|(c, d)| table.cell(c, d))
 }
 
 #[test]
 fn counters_never_wrap() {
-    fn check<S: Simd>(simd: S) {
+    for set in InstructionSet::available() {
         for packing in [Packing::Dense, Packing::Sparse] {
-            assert_eq!(join_copies(simd, packing, 8, 31), [248, 8, 31, 1]);
-            assert_eq!(join_copies(simd, packing, 8, 32), [256, 8, 32, 1]);
-            assert_eq!(join_copies(simd, packing, 500, 131), [65_500, 500, 131, 1]);
-            assert_eq!(join_copies(simd, packing, 500, 132), [FULL, 500, 132, 1]);
+            assert_eq!(join_copies(set, packing, 8, 31), [248, 8, 31, 1]);
+            assert_eq!(join_copies(set, packing, 8, 32), [256, 8, 32, 1]);
+            assert_eq!(join_copies(set, packing, 500, 131), [65_500, 500, 131, 1]);
+            assert_eq!(join_copies(set, packing, 500, 132), [FULL, 500, 132, 1]);
         }
     }
-    with_each_simd!(check);
 }
 
 #[test]
@@ -76,7 +73,8 @@ fn families_are_no_larger_than_expected_and_no_less_than_a_tenth() {
     for (n, rows, lists) in [(22, 5, 400), (24, 7, 300), (28, 7, 300), (28, 9, 30), (32, 8, 60), (32, 10, 8)] {
         for form in [Form::Streamed, Form::Sliced { partner_rows: rows as u32, partner_lists: 256 }].repeat(3) {
             let key = random_key(Size::new(n).unwrap(), rows, form, lists, &mut rng);
-            let share = Family::build(Portable, &key, &|| false).unwrap().bytes() as f64 / key.bytes() as f64;
+            let share =
+                Family::build(InstructionSet::Portable, &key, &|| false).unwrap().bytes() as f64 / key.bytes() as f64;
             assert!((0.1..1.1).contains(&share), "N = {n}, rows {:b}, {form:?}: {share}", pack(key.rows, Parity::Even));
         }
     }
@@ -87,7 +85,7 @@ fn the_cache_evicts_only_idle_families_and_refuses_what_does_not_fit() {
     let mut rng = Rng::with_seed(1);
     let key = random_key(Size::new(24).unwrap(), 6, Form::Streamed, 100, &mut rng);
     let [a, b, c] = [0, 1, 2].map(|shift| [FamilyKey { rows: 0x555 << shift, ..key.clone() }]);
-    let mut cache = Cache::<Portable>::new(5 * key.bytes() / 2);
+    let mut cache = Cache::new(5 * key.bytes() / 2);
     let mut admit = |keys: &[FamilyKey], insist| cache.admit(keys, usize::MAX, insist);
     let [first, second] = [&a, &b].map(|keys| admit(keys, false).unwrap());
     assert!(admit(&c, false).is_none());

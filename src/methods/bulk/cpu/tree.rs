@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::board::Size;
-use crate::simd::Simd;
+use crate::simd::{Simd, Vectors};
 
 /// On a color with more than this share of the queens, so few pairs fit that adding them one by one is faster.
 const SPARSE_FROM_PERCENT: u32 = 61;
@@ -34,14 +34,13 @@ impl Packing {
     }
 }
 
-#[derive(Clone)]
-pub struct Tree<S: Simd> {
+pub struct Tree {
     /// In preorder.
     pub nodes: Vec<Node>,
     /// The list of each lane, rising within a cluster. Each cluster starts a new vector.
     pub lists: Vec<u16>,
     /// For each vector of lanes, its [`Planes`].
-    pub bits: Vec<S::Vector>,
+    pub bits: Vectors,
 }
 
 #[derive(Clone)]

@@ -12,10 +12,7 @@ use super::item::{MAX_KERNEL_ROWS, Subdivider};
 use super::layout::Layout;
 use super::{CarryChain, Piece};
 use crate::board::Blocked;
-use crate::error::Result;
-use crate::seam::settings::Settings;
-use crate::seam::workers;
-use crate::seam::{Engine, Feed, Job, Needs, Running, Tuning};
+use crate::seam::{Engine, Feed, Job, Needs, Running, Settings, Statistic, Tuning, tuning, workers};
 use crate::simd::{InstructionSet, Lane, Simd, with_simd};
 use blocking::{Blocking, NoneBlocked};
 use sweeper::Sweeper;
@@ -34,7 +31,7 @@ impl<'m> CpuEngine<'m> {
         Self { method, threads: settings.threads.get(), instruction_set: settings.instruction_set }
     }
 
-    fn run_with<S: Simd>(&self, simd: S, feed: &dyn Feed<Piece>) -> Result<()> {
+    fn run_with<S: Simd>(&self, simd: S, feed: &dyn Feed<Piece>) {
         match self.method.layout {
             Layout::OneWord { margin } => self.run_in_lanes::<S, u16>(simd, NoneBlocked, margin, feed),
             Layout::TwoWords if self.method.blocked == Blocked::NONE => {
@@ -44,13 +41,7 @@ impl<'m> CpuEngine<'m> {
         }
     }
 
-    fn run_in_lanes<S: Simd, L: Lane>(
-        &self,
-        simd: S,
-        blocking: impl Blocking<L>,
-        margin: u32,
-        feed: &dyn Feed<Piece>,
-    ) -> Result<()> {
+    fn run_in_lanes<S: Simd, L: Lane>(&self, simd: S, blocking: impl Blocking<L>, margin: u32, feed: &dyn Feed<Piece>) {
         workers::solve_each(self.threads, feed, || {
             let mut sweeper = Sweeper::new(simd, blocking, self.method.size, margin);
             move |job: &Job<Piece>| {
@@ -60,7 +51,6 @@ impl<'m> CpuEngine<'m> {
                 )
             }
         });
-        Ok(())
     }
 
     #[inline(always)]
@@ -71,7 +61,7 @@ impl<'m> CpuEngine<'m> {
         feed: &dyn Feed<Piece>,
     ) -> Option<u128> {
         let items = self.method.items(&job.piece);
-        feed.add_items(job.id, items.len() as u64);
+        feed.record(Statistic::Items(job.id, items.len() as u64));
         let mut subdivider = Subdivider::new(self.method.size, self.method.blocked, MAX_KERNEL_ROWS);
         let (mut subtotal, mut parts) = (0, 0u32);
         // Nodes do not carry their weight, so each weight is searched on its own.
@@ -97,14 +87,17 @@ impl<'m> CpuEngine<'m> {
             }
             subtotal += u128::from(weight) * sweeper.finish();
         }
-        feed.add_steps(subdivider.steps + std::mem::take(&mut sweeper.steps));
+        feed.record(Statistic::Steps(subdivider.steps + std::mem::take(&mut sweeper.steps)));
         Some(subtotal)
     }
 }
 
 impl Engine<Piece> for CpuEngine<'_> {
     fn run<'a>(&'a mut self, feed: &'a dyn Feed<Piece>) -> Running<'a> {
-        Box::pin(async move { with_simd!(self.instruction_set, |simd| self.run_with(simd, feed))? })
+        Box::pin(async move {
+            with_simd!(self.instruction_set, |simd| self.run_with(simd, feed));
+            Ok(())
+        })
     }
 
     fn needs(&mut self, _piece: &Piece) -> Needs {
@@ -112,8 +105,6 @@ impl Engine<Piece> for CpuEngine<'_> {
     }
 
     fn tuning(&self) -> Tuning {
-        [("threads", self.threads.to_string()), ("simd", self.instruction_set.to_string())]
-            .map(|(flag, value)| (flag.to_owned(), value))
-            .into()
+        tuning(&[("threads", &self.threads), ("simd", &self.instruction_set)])
     }
 }

@@ -86,8 +86,7 @@ pub struct RowPacker<L> {
 
 impl<L: Lane> RowPacker<L> {
     pub fn new(size: Size, margin: u32) -> Self {
-        let mut center_outwards: Vec<u32> = (0..size.get()).collect();
-        center_outwards.sort_by_key(|&row| size.off_center(row));
+        let center_outwards = size.center_first(size.all_lines());
         Self { margin, center_outwards, remembered: Box::new([(0, [L::zeroed(); _]); _]) }
     }
 

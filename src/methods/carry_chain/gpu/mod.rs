@@ -19,8 +19,7 @@ use crate::board::Blocked;
 use crate::error::Result;
 use crate::gpu::{Adapter, AdapterKind, Batches, Crew, Dispatcher, Failure, Gpu, Kernel, LaneCount, Retries, Supply};
 use crate::seam::runtime::Runtime;
-use crate::seam::settings::Settings;
-use crate::seam::{Engine, Feed, Running, Tuning};
+use crate::seam::{Engine, Feed, Running, Settings, Statistic, Tuning, tuning};
 use inbox::Inbox;
 use producer::{ItemProducer, orders};
 use shader::{ITEMS_TAKEN, STEPS, Shape};
@@ -69,9 +68,11 @@ impl Engine<Piece> for GpuEngine {
 
     fn tuning(&self) -> Tuning {
         let LaneFeeder { shape, lanes, dispatcher, .. } = &self.feeder;
-        [("workgroup-size", shape.workgroup_size), ("lanes", lanes.count()), ("step-budget", dispatcher.pacer.budget())]
-            .map(|(setting, value)| (setting.to_owned(), value.to_string()))
-            .into()
+        tuning(&[
+            ("workgroup-size", &shape.workgroup_size),
+            ("lanes", &lanes.count()),
+            ("step-budget", &dispatcher.pacer.budget()),
+        ])
     }
 }
 
@@ -136,7 +137,7 @@ impl LaneFeeder {
                 if idle_reports > MOST_IDLE_REPORTS {
                     return Err(Failure::LostWork);
                 }
-                feed.add_steps(steps);
+                feed.record(Statistic::Steps(steps));
                 let load = steps as f64 / (f64::from(lanes) * f64::from(report.step_budget));
                 self.dispatcher.tune(&mut self.lanes, &report, lanes, load);
             }

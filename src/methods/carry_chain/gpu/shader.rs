@@ -4,7 +4,7 @@ use crate::board::Blocked;
 use crate::error::{Error, Refusal, Result};
 use crate::methods::carry_chain::CarryChain;
 use crate::methods::carry_chain::layout::Layout;
-use crate::seam::settings::GpuSettings;
+use crate::seam::GpuSettings;
 
 /// Words of the report, as in `shaders/carry_chain.wgsl`.
 pub const ITEMS_TAKEN: usize = 0;

@@ -6,7 +6,7 @@ use super::producer::ItemBatch;
 use super::shader::{FIRST_SLOT, SLOT_WORDS};
 use crate::gpu::{Failure, Report};
 use crate::methods::carry_chain::Piece;
-use crate::seam::{Feed, JobId};
+use crate::seam::{Feed, JobId, Statistic};
 
 struct OpenBatch {
     slot: u16,
@@ -59,8 +59,8 @@ impl<'f> Slots<'f> {
 
     /// Starts to follow a batch, and marks its items with their slot.
     pub fn admit(&mut self, batch: &mut ItemBatch) {
-        self.feed.add_items(batch.job_id, batch.whole_items);
-        self.feed.add_steps(batch.host_steps);
+        self.feed.record(Statistic::Items(batch.job_id, batch.whole_items));
+        self.feed.record(Statistic::Steps(batch.host_steps));
         let job = self.jobs.entry(batch.job_id).or_default();
         job.subtotal += u128::from(batch.solved);
         job.has_all_batches = batch.is_last;

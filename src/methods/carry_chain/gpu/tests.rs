@@ -6,10 +6,10 @@ use super::*;
 use crate::board::{Position, Size};
 use crate::gpu::testing::adapter;
 use crate::methods::carry_chain::item::Item;
-use crate::methods::carry_chain::tests::{gpu_engine, random_item, size, total};
-use crate::seam::Method;
+use crate::methods::carry_chain::tests::{gpu_engine, random_item, total};
+use crate::methods::testing::{by_reference, size, units};
 use crate::seam::list_feed::solve_all;
-use crate::seam::settings::GpuSettings;
+use crate::seam::{GpuSettings, Method};
 
 #[test]
 fn tuning_never_changes_the_count() {
@@ -30,8 +30,7 @@ fn bare_engine(method: &CarryChain, gpu: GpuSettings) -> Option<Result<GpuEngine
 }
 
 fn total_at_first_attempt(method: &CarryChain, engine: &mut GpuEngine) -> u128 {
-    let units: Vec<_> = (0..method.unit_count()).map(|unit| method.unit(unit)).collect();
-    let total = solve_all(engine, &units, &|| false).unwrap().iter().sum();
+    let total = solve_all(engine, &units(method), &|| false).unwrap().iter().sum();
     assert!(!engine.retries.were_needed());
     total
 }
@@ -101,7 +100,7 @@ fn stacks_that_overflow_their_fast_part_count_right() {
     for n in [16, 22, 32] {
         let method = CarryChain::from_position(size(n), Position::empty(size(n)));
         let pieces = deep_pieces(method.size);
-        let expected: Vec<_> = pieces.iter().map(|piece| method.reference(piece, &|| false).unwrap()).collect();
+        let expected = by_reference(&method, &pieces);
         let count = |settings| Some(solve_all(gpu_engine(&method, settings)?.as_mut(), &pieces, &|| false).unwrap());
         let few_lanes =
             |settings| GpuSettings { lanes: Some(8), workgroup_size: Some(8), step_budget: Some(5000), ..settings };
@@ -115,6 +114,6 @@ fn stacks_that_overflow_their_fast_part_count_right() {
 #[test]
 #[ignore = "scripts/amd-instructions runs it, with a driver and a size"]
 fn amd_compiles_the_search() {
-    let size = crate::board::Size::new(std::env::var("NQUEENS_SIZE").unwrap().parse().unwrap()).unwrap();
+    let size = size(std::env::var("NQUEENS_SIZE").unwrap().parse().unwrap());
     crate::gpu::amd_compiler::compile(&super::shader::typical_source(&CarryChain::new(size)).unwrap()).unwrap();
 }

@@ -13,17 +13,16 @@ use self::product::Product;
 use super::Piece;
 use crate::board::Size;
 use crate::error::Result;
-use crate::methods::bulk::cpu::{self, Agenda, Budget, Context, Extent, Planner, Stopped, Table};
-use crate::methods::bulk::lines::binomial;
-use crate::seam::Engine;
-use crate::seam::settings::Settings;
-use crate::simd::Simd;
+use crate::methods::bulk::binomial;
+use crate::methods::bulk::cpu::{Agenda, Budget, Context, CpuEngine, Extent, Planner, Stopped, Table};
+use crate::seam::{BoxedEngine, Settings};
+use crate::simd::with_simd;
 
-pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
+pub fn engine(size: Size, settings: &Settings) -> Result<BoxedEngine<'static, Piece>> {
     let files = size.get().div_ceil(2);
     let two_tables = 2 * binomial(files, files / 2) as usize * BATCH * size_of::<u16>();
     let budget = Budget::new(size, settings, 1, two_tables..=two_tables)?;
-    cpu::engine(RowSetPlanner { budget, by_class: HashMap::new() }, budget, settings)
+    Ok(Box::new(CpuEngine::new(RowSetPlanner { budget, by_class: HashMap::new() }, budget, settings)))
 }
 
 struct RowSetPlanner {
@@ -44,7 +43,7 @@ impl Planner for RowSetPlanner {
         plan::plan(piece, columns)
     }
 
-    fn solve<S: Simd>(task: &Task, tables: &mut [Table; 2], mut context: Context<S>) -> Result<u128, Stopped> {
+    fn solve(task: &Task, tables: &mut [Table; 2], mut context: Context) -> Result<u128, Stopped> {
         let Task { columns, row_set, reach, block, families } = task;
         for (table, &families) in tables.iter_mut().zip(families) {
             context.fill(table, families, [0; 2], &[Extent { height: block[0].len(), width: block[1].len() }])?;
@@ -53,6 +52,6 @@ impl Planner for RowSetPlanner {
         let inner = [0, 1].map(|axis| (block[axis].start..block[axis].end.min(reach[axis].inner)).len());
         let product = Product { row_set: *row_set, pins: &columns.restriction.pins, sets, inner, tables };
         (context.advance)();
-        product.sum(context.simd, context.stopped)
+        with_simd!(context.instruction_set, |simd| product.sum(simd, context.stopped))
     }
 }

@@ -7,9 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::methods::bulk::cpu::{Agenda, Budget, FamilyId, FamilyKey, Form, Lists, Stage};
-use crate::methods::bulk::lines::{Parity, pack, white_count};
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Restriction;
+use crate::methods::bulk::{Color, Parity, Restriction, pack, white_count};
 use crate::methods::color_split::axis::{Axis, Reach};
 use crate::methods::color_split::piece::Piece;
 use crate::methods::color_split::row_set::RowSet;
@@ -20,7 +18,7 @@ pub const BATCH: usize = 256;
 /// often would. Above the most, building is too rare to matter.
 const GROUP_SIDES: Range<usize> = 4..16;
 
-/// The cells of a row set's rectangle in one stretch of each axis.
+/// The cells of a row set's rectangle in one segment of each axis.
 pub struct Task {
     pub columns: Arc<Columns>,
     pub row_set: RowSet,
@@ -36,13 +34,13 @@ pub struct Columns {
     pub restriction: Restriction,
     odd_count: u32,
     group_side: usize,
-    /// By axis, and then by stretch.
-    stretches: [Vec<Stretch>; 2],
+    /// By axis, and then by segment.
+    segments: [Vec<Segment>; 2],
     batches_per_stage: usize,
 }
 
 /// A part of an axis that has families of its own.
-struct Stretch {
+struct Segment {
     span: Range<usize>,
     /// For each color, the lists of the whole span, of its first quarter, of the first quarter of that, and so on.
     /// A row set takes the shortest that it can, and with so few to choose from, row sets still share them.
@@ -66,17 +64,17 @@ impl Columns {
         let group_side = (sliced_lists / axes[0].sets().len().max(1)).clamp(GROUP_SIDES.start, GROUP_SIDES.end);
         let group_side = group_side.min(sliced_lists).min(streamed_lists);
         let batch = (streamed_lists / group_side).min(budget.stream_bytes / streamed).clamp(1, BATCH);
-        let stretches = [(Parity::Even, sliced_lists / group_side), (Parity::Odd, batch)].map(|(parity, most)| {
+        let segments = [(Parity::Even, sliced_lists / group_side), (Parity::Odd, batch)].map(|(parity, most)| {
             let sets = axes[parity as usize].sets();
-            let stretch = |start: usize| {
+            let segment = |start: usize| {
                 let span = start..sets.len().min(start.saturating_add(most));
                 let lens = std::iter::successors(Some(span.len()), |len| Some(len / 4).filter(|&len| len > 0));
                 let lists = |len: usize, color: Color| {
                     sets[start..][..len].iter().map(|&set| u32::from(pack(color.lines(size, set), parity))).collect()
                 };
-                Stretch { span, prefixes: lens.map(|len| Color::BOTH.map(|color| lists(len, color))).collect() }
+                Segment { span, prefixes: lens.map(|len| Color::BOTH.map(|color| lists(len, color))).collect() }
             };
-            (0..sets.len()).step_by(most).map(stretch).collect()
+            (0..sets.len()).step_by(most).map(segment).collect()
         });
         let batches_per_stage = (streamed_lists / group_side / batch).max(1);
         Self {
@@ -84,7 +82,7 @@ impl Columns {
             restriction: piece.restriction,
             odd_count: piece.odd_count,
             group_side,
-            stretches,
+            segments,
             batches_per_stage,
         }
     }
@@ -93,9 +91,9 @@ impl Columns {
         (self.restriction, self.odd_count) == (piece.restriction, piece.odd_count)
     }
 
-    /// How many stretches of each axis a rectangle reaches into.
-    fn stretches_within(&self, reach: [Reach; 2]) -> [usize; 2] {
-        [0, 1].map(|axis| self.stretches[axis].partition_point(|stretch| stretch.span.start < reach[axis].len))
+    /// How many segments of each axis a rectangle reaches into.
+    fn segments_within(&self, reach: [Reach; 2]) -> [usize; 2] {
+        [0, 1].map(|axis| self.segments[axis].partition_point(|segment| segment.span.start < reach[axis].len))
     }
 }
 
@@ -103,9 +101,9 @@ pub fn plan(piece: &Piece, columns: Arc<Columns>) -> Agenda<Task> {
     let row_sets = piece.row_sets().filter(|row_set| row_set.may_have_solutions());
     let row_sets: Vec<_> =
         row_sets.map(|row_set| (row_set, columns.axes.each_ref().map(|axis| axis.reach(row_set)))).collect();
-    let steps = row_sets.iter().map(|&(_, reach)| columns.stretches_within(reach).iter().product::<usize>()).sum();
+    let steps = row_sets.iter().map(|&(_, reach)| columns.segments_within(reach).iter().product::<usize>()).sum();
     let stages = groups(row_sets, columns.group_side).into_iter().flat_map(move |group| {
-        let reached = group.iter().map(|&(_, reach)| columns.stretches_within(reach));
+        let reached = group.iter().map(|&(_, reach)| columns.segments_within(reach));
         let [parts, batches] = reached.fold([0; 2], |[a, b], [parts, batches]| [a.max(parts), b.max(batches)]);
         let (columns, each) = (Arc::clone(&columns), columns.batches_per_stage);
         let starts = (0..parts).flat_map(move |part| (0..batches).step_by(each).map(move |batch| (part, batch)));
@@ -140,8 +138,8 @@ fn stage(columns: &Arc<Columns>, group: &Group, part: usize, batches: Range<usiz
     let mut stage = Stage::default();
     for &(row_set, reach) in group {
         for batch in batches.clone() {
-            let stretches = [&columns.stretches[0][part], &columns.stretches[1][batch]];
-            let block = [0, 1].map(|axis| stretches[axis].span.start..stretches[axis].span.end.min(reach[axis].len));
+            let segments = [&columns.segments[0][part], &columns.segments[1][batch]];
+            let block = [0, 1].map(|axis| segments[axis].span.start..segments[axis].span.end.min(reach[axis].len));
             if block.iter().any(Range::is_empty) {
                 continue;
             }
@@ -150,7 +148,7 @@ fn stage(columns: &Arc<Columns>, group: &Group, part: usize, batches: Range<usiz
                 let sliced =
                     Form::Sliced { partner_rows: rows[1].count_ones(), partner_lists: columns.axes[1].sets().len() };
                 [(0, sliced), (1, Form::Streamed)].map(|(axis, form)| {
-                    let prefixes = stretches[axis].prefixes.iter().map(|lists| &lists[color as usize]);
+                    let prefixes = segments[axis].prefixes.iter().map(|lists| &lists[color as usize]);
                     let lists =
                         prefixes.rev().find(|lists| lists.len() >= block[axis].len()).expect("the whole span").clone();
                     stage.need(FamilyKey {

@@ -1,16 +1,14 @@
 //! The sum of weight * white * black over a block of a row set's rectangle.
 
 use crate::methods::bulk::cpu::{FULL, STRIP, Stopped, Table, count_pairs};
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::{Color, Parity, Pins};
 use crate::methods::color_split::row_set::RowSet;
 use crate::simd::{Cells, Kernel, Simd};
 
 pub struct Product<'a> {
     pub row_set: RowSet,
     pub pins: &'a Pins,
-    /// The block's stretch of each axis.
+    /// The block's segment of each axis.
     pub sets: [&'a [u32]; 2],
     /// How many of those lie inside the rectangle's edge.
     pub inner: [usize; 2],

@@ -3,8 +3,8 @@
 use std::array;
 
 use super::product::Product;
+use crate::methods::bulk::Parity;
 use crate::methods::bulk::cpu::{FULL, STRIP, Table};
-use crate::methods::bulk::lines::Parity;
 use crate::methods::color_split::tests::{method, reference};
 use crate::seam::Method;
 use crate::simd::{Cells, Simd, with_each_simd};

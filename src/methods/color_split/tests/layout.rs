@@ -1,9 +1,8 @@
 //! The numbering of units, and the ways to name, cut and sample pieces.
 
 use super::*;
-use crate::methods::bulk::lines::{Parity, Pattern, white_count};
+use crate::methods::bulk::{Parity, Pattern, white_count};
 use crate::methods::color_split::row_set::{RowSet, chunk};
-use crate::methods::reference::bias_of_samples;
 use crate::seam::MOST_CUTS;
 
 /// For N = 1 to 32: the number of units, and a checksum of their text. Checkpoints depend on both.
@@ -69,7 +68,7 @@ fn the_spread_bound_only_rules_out_empty_row_sets() {
 
 #[test]
 fn the_spread_bound_leaves_no_quarter_more_than_twelve_rows() {
-    for size in (25..=32).map(|n| Size::new(n).unwrap()) {
+    for size in (25..=32).map(size) {
         for odd_count in 0..=size.get() / 2 {
             let most = white_count(size, odd_count, Parity::Even).max(size.get() / 2 - odd_count);
             if most > 12 {
@@ -82,16 +81,8 @@ fn the_spread_bound_leaves_no_quarter_more_than_twelve_rows() {
 #[test]
 fn narrowing_keeps_the_subtotal_down_to_one_solution() {
     let method = method(15);
-    let mut piece = units(&method).swap_remove(method.unit_count() as usize / 2);
-    loop {
-        assert_eq!(method.parse_piece(&piece.to_string()).unwrap(), piece);
-        let parts = method.narrow(&piece);
-        let Some(largest) = parts.iter().max_by_key(|part| reference(part)) else { break };
-        assert_eq!(parts.iter().map(reference).sum::<u128>(), reference(&piece), "{piece}");
-        piece = largest.clone();
-    }
+    let piece = narrow_down(&method, method.unit(method.unit_count() / 2));
     assert_eq!(piece.restriction.pins.squares().count(), 15);
-    assert!((1..=8).contains(&reference(&piece)));
 }
 
 #[test]
@@ -108,9 +99,6 @@ fn malformed_pieces_are_refused() {
 #[test]
 fn samples_of_every_kind_are_unbiased() {
     for n in [11, 14] {
-        for (cuts, rounds) in [(0, 1), (1, 1_000), (3, 10_000), (MOST_CUTS, 20_000)] {
-            let ratio = bias_of_samples(&method(n), cuts, rounds);
-            assert!((ratio - 1.0).abs() < 0.08, "N = {n}, {cuts} cuts: {ratio}");
-        }
+        assert_samples_are_unbiased(&method(n), &[(0, 1), (1, 1_000), (3, 10_000), (MOST_CUTS, 20_000)]);
     }
 }

@@ -7,19 +7,11 @@ mod reference;
 use std::collections::BTreeMap;
 
 use super::{ColorSplit, Piece};
-use crate::board::Size;
+use crate::methods::testing::*;
 use crate::seam::Method;
 
-/// Q(1) to Q(18), from OEIS A000170.
-pub const TOTALS: [u128; 18] =
-    [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512, 95815104, 666090624];
-
 pub fn method(n: u32) -> ColorSplit {
-    ColorSplit::new(Size::new(n).unwrap())
-}
-
-pub fn units(method: &ColorSplit) -> Vec<Piece> {
-    (0..method.unit_count()).map(|unit| method.unit(unit)).collect()
+    ColorSplit::new(size(n))
 }
 
 pub fn reference(piece: &Piece) -> u128 {

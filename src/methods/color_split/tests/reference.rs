@@ -5,13 +5,12 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::*;
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::{Color, Parity};
 
 #[test]
 fn reference_gives_the_published_totals() {
-    for (n, total) in (1..=13).zip(TOTALS) {
-        assert_eq!(units(&method(n)).iter().map(reference).sum::<u128>(), total, "N = {n}");
+    for n in 1..=13 {
+        assert_eq!(units(&method(n)).iter().map(reference).sum::<u128>(), published_total(n), "N = {n}");
     }
 }
 
@@ -57,8 +56,8 @@ fn join_plainly(piece: &Piece) -> u128 {
 
 #[test]
 fn families_joined_over_the_rectangle_give_the_published_totals() {
-    for (n, total) in (1..=13).zip(TOTALS) {
-        assert_eq!(units(&method(n)).iter().map(join_plainly).sum::<u128>(), total, "N = {n}");
+    for n in 1..=13 {
+        assert_eq!(units(&method(n)).iter().map(join_plainly).sum::<u128>(), published_total(n), "N = {n}");
     }
 }
 

@@ -3,10 +3,7 @@
 use super::homes::{Homes, shape};
 use crate::board::Size;
 use crate::methods::bulk::cpu::{Budget, Form, Packing};
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Pins;
-use crate::methods::bulk::ring::Ring;
+use crate::methods::bulk::{Color, Parity, Pins, Ring};
 use crate::methods::necklace::piece::Piece;
 
 /// What a thread holds for each cell of a block: three tables of all cells, and one of their homes.
@@ -99,9 +96,9 @@ fn cut(piece: &Piece, mut strands: Vec<u16>, most: usize) -> Vec<Side> {
     let (ring, bracelets) = (Ring { len: piece.size.get() / 2 }, piece.bracelets());
     let keeps_bracelets = most >= 2 * piece.size.get() as usize;
     let family = |&strand: &u16| {
-        (bracelets.rank(strand), if keeps_bracelets { 0 } else { shape(ring, u32::from(strand) ^ ring.full()) })
+        (bracelets.rank(strand) as u32, if keeps_bracelets { 0 } else { shape(ring, u32::from(strand) ^ ring.full()) })
     };
-    strands.sort_by_key(family);
+    strands.sort_by_cached_key(family);
     let (parts, rank) = (strands.len().div_ceil(most.max(1)), piece.rank());
     let (mut sides, mut taken) = (Vec::<Side>::new(), 0);
     for kin in strands.chunk_by(|one, other| family(one) == family(other)) {

@@ -21,14 +21,13 @@
 
 use std::array;
 use std::cell::Cell;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use crate::methods::bulk::Ring;
 use crate::methods::bulk::cpu::{Extent, Lists, STRIP, Table};
-use crate::methods::bulk::ring::Ring;
 
 /// This many rows are spread side by side, and share the work of looking each x up.
 const ROWS_AT_ONCE: usize = 4;
@@ -92,7 +91,7 @@ impl Homes {
                 .map(|&(_, y)| y)
                 .collect();
             if !ys.is_empty() {
-                ys.sort_unstable_by_key(|y| (Reverse(y.trailing_zeros()), *y));
+                ys.sort_by_cached_key(|&y| (u32::BITS - y.trailing_zeros(), y));
                 streamed.extend(ys);
                 steps.insert(0, Extent { height: sliced.partition_point(|&x| level(x) <= top), width: streamed.len() });
             }
@@ -105,7 +104,7 @@ impl Homes {
         let mut transfers: Vec<_> =
             images.iter().map(|[xs, ys]| Transfer { xs: numbered(xs, &sliced), ys: numbered(ys, &streamed) }).collect();
         // In this order, each strip of a table is read while it is in the cache.
-        transfers.iter_mut().for_each(|transfer| transfer.ys.sort_unstable_by_key(|&(_, list)| list));
+        transfers.iter_mut().for_each(|transfer| transfer.ys.sort_by_cached_key(|&(_, list)| u32::from(list)));
         Self {
             lists: [sliced, streamed].map(|lists| lists.into_iter().collect()),
             steps,

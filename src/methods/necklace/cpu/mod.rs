@@ -12,19 +12,17 @@ use self::plan::{TableKey, Task};
 use super::Piece;
 use crate::board::Size;
 use crate::error::Result;
-use crate::methods::bulk::cpu::{self, Agenda, Budget, Context, Planner, Stopped, Table};
-use crate::methods::bulk::lines::binomial;
-use crate::methods::bulk::quarter::Color;
-use crate::seam::Engine;
-use crate::seam::settings::Settings;
-use crate::simd::Simd;
+use crate::methods::bulk::cpu::{Agenda, Budget, Context, CpuEngine, Planner, Stopped, Table};
+use crate::methods::bulk::{Color, binomial};
+use crate::seam::{BoxedEngine, Settings};
+use crate::simd::with_simd;
 
 /// The lists of the smallest block: one shape of the color with the most queens, in its few places.
 const LEAST_LISTS: usize = 6;
 
-pub fn engine(size: Size, settings: &Settings) -> Result<Box<dyn Engine<Piece>>> {
+pub fn engine(size: Size, settings: &Settings) -> Result<BoxedEngine<'static, Piece>> {
     let budget = budget(size, settings)?;
-    cpu::engine(TilePlanner { budget }, budget, settings)
+    Ok(Box::new(CpuEngine::new(TilePlanner { budget }, budget, settings)))
 }
 
 fn budget(size: Size, settings: &Settings) -> Result<Budget> {
@@ -53,7 +51,7 @@ impl Planner for TilePlanner {
         plan::plan(piece, self.budget)
     }
 
-    fn solve<S: Simd>(task: &Task, tables: &mut Tables, mut context: Context<S>) -> Result<u128, Stopped> {
+    fn solve(task: &Task, tables: &mut Tables, mut context: Context) -> Result<u128, Stopped> {
         const FIRST: usize = 2;
         let Task { block, necklace, turns } = task;
         let mut held: [Option<TableKey>; 3] = [None; 3];
@@ -67,7 +65,8 @@ impl Planner for TilePlanner {
                 }
             }
             let cells = places.map(|place| &tables.cells[place][..]);
-            subtotal += product::sum(context.simd, block, cells, (*necklace, turn), context.stopped)?;
+            let (set, stopped) = (context.instruction_set, context.stopped);
+            subtotal += with_simd!(set, |simd| product::sum(simd, block, cells, (*necklace, turn), stopped))?;
             (context.advance)();
         }
         Ok(subtotal * u128::from(necklace.weight()))

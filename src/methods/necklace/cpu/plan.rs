@@ -11,8 +11,7 @@ use indexmap::IndexSet;
 use super::block::{Block, Cuts};
 use crate::board::Size;
 use crate::methods::bulk::cpu::{Agenda, Budget, FamilyId, FamilyKey, Form, Stage};
-use crate::methods::bulk::lines::{Parity, mirror};
-use crate::methods::bulk::quarter::{Color, Quarter};
+use crate::methods::bulk::{Color, Parity, Quarter, mirror};
 use crate::methods::necklace::piece::Piece;
 use crate::methods::necklace::turns::Necklace;
 

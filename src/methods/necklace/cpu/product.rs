@@ -2,8 +2,7 @@
 
 use super::block::Block;
 use crate::methods::bulk::cpu::{FULL, Stopped, count_pairs};
-use crate::methods::bulk::lines::{Parity, unpack};
-use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::{Color, Parity, unpack};
 use crate::methods::necklace::turns::Necklace;
 use crate::simd::Simd;
 

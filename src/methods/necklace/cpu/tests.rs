@@ -1,56 +1,32 @@
 //! The CPU engine, against published counts and the reference.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::block::{Block, Cuts};
 use super::homes::Homes;
 use super::{budget, product};
-use crate::error::{Error, Refusal};
-use crate::methods::Engines;
-use crate::methods::bulk::cpu::{Budget, FULL, STRIP, Table};
-use crate::methods::bulk::lines::{Parity, Pattern, binomial, members};
-use crate::methods::bulk::ring::Ring;
+use crate::board::members;
+use crate::methods::bulk::cpu::{Budget, CpuEngine, FULL, STRIP, Table};
 use crate::methods::bulk::solution::{random_solution, white_columns};
+use crate::methods::bulk::{Parity, Pattern, Ring, binomial};
 use crate::methods::necklace::piece::Rows;
-use crate::methods::necklace::tests::{TOTALS, method, reference, units};
+use crate::methods::necklace::tests::{method, reference};
 use crate::methods::necklace::turns::Necklace;
 use crate::methods::necklace::{Necklaces, Piece};
+use crate::methods::testing::*;
 use crate::seam::Method;
 use crate::seam::list_feed::solve_all;
-use crate::seam::settings::Settings;
 use crate::simd::{InstructionSet, Simd, with_each_simd};
-
-fn settings(threads: usize) -> Settings {
-    Settings { threads: threads.try_into().unwrap(), ..Settings::default() }
-}
-
-fn each_instruction_set() -> impl Iterator<Item = Settings> {
-    InstructionSet::available().map(|instruction_set| Settings { instruction_set, ..settings(2) })
-}
-
-fn solve(method: &Necklaces, settings: &Settings, pieces: &[Piece]) -> Vec<u128> {
-    solve_all(&mut *method.cpu_engine(settings).unwrap(), pieces, &|| false).unwrap()
-}
-
-/// The amount that the refusal of a budget of 0 names.
-fn least_memory(method: &Necklaces) -> u64 {
-    match method.cpu_engine(&Settings { memory: 0, ..settings(1) }) {
-        Err(Error::Input(Refusal::Memory { needed, .. })) => needed,
-        _ => panic!("no memory at all was accepted"),
-    }
-}
 
 #[test]
 fn totals_are_the_published_ones() {
     for settings in each_instruction_set() {
         let largest = if settings.instruction_set == InstructionSet::best() { 18 } else { 16 };
-        for (n, total) in TOTALS.into_iter().filter(|&(n, _)| n <= largest) {
+        for n in (2..=largest).step_by(2) {
             let method = method(n);
-            let subtotals = solve(&method, &settings, &units(&method));
-            assert_eq!(subtotals.iter().sum::<u128>(), total, "N = {n}, {}", settings.instruction_set);
+            let subtotals = on_cpu(&method, &settings, &units(&method));
+            assert_eq!(subtotals.iter().sum::<u128>(), published_total(n), "N = {n}, {}", settings.instruction_set);
         }
     }
 }
@@ -60,23 +36,13 @@ fn every_unit_matches_the_reference_on_any_number_of_threads() {
     let method = method(14);
     let expected: Vec<u128> = units(&method).iter().map(reference).collect();
     for threads in [1, 3, 40] {
-        assert_eq!(solve(&method, &settings(threads), &units(&method)), expected, "{threads} threads");
+        assert_eq!(on_cpu(&method, &settings(threads), &units(&method)), expected, "{threads} threads");
     }
 }
 
 #[test]
 fn probes_of_large_boards_match_the_reference() {
-    let mut rng = Rng::with_seed(7);
-    for n in (20..=32).step_by(2) {
-        let method = method(n);
-        let probes: Vec<Piece> =
-            (0..200).filter_map(|_| method.probe(rng.u32(..method.unit_count()), &mut rng)).take(3).collect();
-        let expected: Vec<u128> = probes.iter().map(reference).collect();
-        assert!(expected.len() == 3 && !expected.contains(&0), "N = {n}");
-        for settings in each_instruction_set() {
-            assert_eq!(solve(&method, &settings, &probes), expected, "N = {n}, {}", settings.instruction_set);
-        }
-    }
+    assert_probes_match_on_cpu::<Necklaces>((20..=32).step_by(2));
 }
 
 /// Probes of these boards may have pins, and then share nothing. Here turns share tables, and cells have homes that
@@ -95,11 +61,7 @@ fn unpinned_turns_of_the_largest_boards_match_the_reference() {
             (piece.strands(Parity::Even).len() * piece.strands(Parity::Odd).len() > 1).then_some([piece])
         };
         let pieces = unit.necklaces().into_iter().find_map(around_a_solution).unwrap();
-        let expected = [reference(&pieces[0])];
-        assert!(expected[0] > 0, "{}", pieces[0]);
-        for settings in each_instruction_set() {
-            assert_eq!(solve(&method, &settings, &pieces), expected, "{}, {}", pieces[0], settings.instruction_set);
-        }
+        assert_cpu_matches(&method, &pieces, false);
     }
 }
 
@@ -109,17 +71,7 @@ fn unpinned_turns_of_the_largest_boards_match_the_reference() {
 fn whole_necklaces_match_the_reference_in_any_memory() {
     let method = method(22);
     for unit in ["5:7+12/7-25/7-25", "4:5+9/5-19/5-19"].map(|text| method.parse_piece(text).unwrap()) {
-        let pieces = [unit.only(unit.necklaces()[3])];
-        let expected = [reference(&pieces[0])];
-        assert!(expected[0] > 0, "{unit}");
-        for settings in each_instruction_set() {
-            assert_eq!(solve(&method, &settings, &pieces), expected, "{unit}, {}", settings.instruction_set);
-        }
-        assert_eq!(
-            solve(&method, &Settings { memory: least_memory(&method), ..settings(2) }, &pieces),
-            expected,
-            "{unit}"
-        );
+        assert_cpu_matches(&method, &[unit.only(unit.necklaces()[3])], true);
     }
 }
 
@@ -133,39 +85,19 @@ fn with_no_room_for_two_turns_each_gets_a_stage_of_its_own() {
             .stages
             .all(|stage| stage.tasks.len() == 1 && stage.tasks[0].turns.len() == 1)
     );
-    let mut engine = crate::methods::bulk::cpu::engine(super::TilePlanner { budget }, budget, &settings).unwrap();
-    assert_eq!(solve_all(&mut *engine, &pieces, &|| false).unwrap().iter().sum::<u128>(), 14200);
+    let mut engine = CpuEngine::new(super::TilePlanner { budget }, budget, &settings);
+    assert_eq!(solve_all(&mut engine, &pieces, &|| false).unwrap().iter().sum::<u128>(), 14200);
 }
 
 #[test]
 fn a_small_budget_is_refused_with_the_amount_needed() {
-    for method in [28, 32].map(method) {
-        let least = least_memory(&method);
-        assert!(least < 1_000_000_000);
-        assert!(method.cpu_engine(&Settings { memory: least - 1, ..settings(1) }).is_err());
-        assert_eq!(method.cpu_engine(&Settings { memory: least, ..settings(64) }).unwrap().tuning()["threads"], "1");
-    }
+    [28, 32].map(method).iter().for_each(assert_names_its_least_memory);
 }
 
 #[test]
 fn an_engine_stopped_at_any_point_still_counts_right_afterwards() {
     let method = method(18);
-    let pieces = &units(&method)[..3];
-    let expected = solve(&method, &settings(1), pieces);
-    let mut stops = 0;
-    for allowed_polls in (0..).map(|step| step * step) {
-        let (mut engine, polls) = (method.cpu_engine(&settings(3)).unwrap(), AtomicUsize::new(0));
-        match solve_all(&mut *engine, pieces, &|| polls.fetch_add(1, Ordering::Relaxed) >= allowed_polls) {
-            Ok(subtotals) => {
-                assert_eq!(subtotals, expected);
-                break;
-            }
-            Err(error) => assert!(matches!(error, Error::Cancelled), "{error}"),
-        }
-        stops += 1;
-        assert_eq!(solve_all(&mut *engine, pieces, &|| false).unwrap(), expected);
-    }
-    assert!(stops > 3);
+    assert_counts_right_after_any_stop(&method, &units(&method)[..3], 3);
 }
 
 /// The products of one turn, with `value` in every cell.

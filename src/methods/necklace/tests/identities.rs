@@ -4,11 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 
 use super::*;
-use crate::methods::bulk::lines::{Parity, complement, members, mirror, unpack};
-use crate::methods::bulk::quarter::Color;
+use crate::board::{Size, members};
 use crate::methods::bulk::reference::placements;
-use crate::methods::bulk::restriction::Pins;
-use crate::methods::bulk::ring::Ring;
+use crate::methods::bulk::{Color, Parity, Pins, Ring, complement, mirror, unpack};
 use crate::methods::necklace::turns::Necklace;
 
 /// A size, and two sets of lines of one class.
@@ -81,7 +79,7 @@ fn symmetric_necklaces_have_fewer_turns_or_less_weight() {
     ];
     let size = Size::new(12).unwrap();
     for (letters, turns, weight) in cases {
-        let necklace = Necklace::whole(size, crate::methods::bulk::lines::Pattern::parse(size, letters).unwrap().white);
+        let necklace = Necklace::whole(size, crate::methods::bulk::Pattern::parse(size, letters).unwrap().white);
         assert_eq!((necklace.turns, necklace.weight()), (turns, weight), "{letters}");
     }
 }
@@ -117,7 +115,7 @@ fn the_turns_of_all_tiles_stand_for_each_row_set_once() {
 
 #[test]
 fn reference_gives_the_published_totals() {
-    for (n, total) in TOTALS.into_iter().filter(|&(n, _)| n <= 14) {
-        assert_eq!(units(&method(n)).iter().map(reference).sum::<u128>(), total, "N = {n}");
+    for n in (2..=14).step_by(2) {
+        assert_eq!(units(&method(n)).iter().map(reference).sum::<u128>(), published_total(n), "N = {n}");
     }
 }

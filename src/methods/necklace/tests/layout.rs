@@ -3,7 +3,6 @@
 use super::*;
 use crate::methods::necklace::bracelets::Bracelets;
 use crate::methods::necklace::piece::Rows;
-use crate::methods::reference::bias_of_samples;
 use crate::seam::MOST_CUTS;
 
 /// For N = 2, 4 and so on to 32: the number of units, and a checksum of them. Checkpoints depend on both.
@@ -56,16 +55,8 @@ fn the_bands_of_each_tile_hold_each_strand_of_its_square_once() {
 fn narrowing_keeps_the_subtotal_down_to_one_solution() {
     let method = method(14);
     // Unequal bands and a lopsided pattern show whether odd turns are seen in a mirror.
-    let mut piece = method.parse_piece("3:0+2/0-3/1-2/wxxxxxxxxxxxxx").unwrap();
-    loop {
-        assert_eq!(method.parse_piece(&piece.to_string()).unwrap(), piece);
-        let parts = method.narrow(&piece);
-        let Some(largest) = parts.iter().max_by_key(|part| reference(part)) else { break };
-        assert_eq!(parts.iter().map(reference).sum::<u128>(), reference(&piece), "{piece}");
-        piece = largest.clone();
-    }
+    let piece = narrow_down(&method, method.parse_piece("3:0+2/0-3/1-2/wxxxxxxxxxxxxx").unwrap());
     assert_eq!(piece.restriction.pins.squares().count(), 14);
-    assert!((1..=8).contains(&reference(&piece)));
 }
 
 #[test]
@@ -87,8 +78,5 @@ fn malformed_pieces_are_refused() {
 /// The cuts give a whole unit, narrow bands, and one cell of one necklace.
 #[test]
 fn samples_of_every_kind_are_unbiased() {
-    for (n, cuts, rounds) in [(12, 0, 1), (12, 1, 1_000), (12, MOST_CUTS, 10_000)] {
-        let ratio = bias_of_samples(&method(n), cuts, rounds);
-        assert!((ratio - 1.0).abs() < 0.08, "N = {n}, {cuts} cuts: {ratio}");
-    }
+    assert_samples_are_unbiased(&method(12), &[(0, 1), (1, 1_000), (MOST_CUTS, 10_000)]);
 }

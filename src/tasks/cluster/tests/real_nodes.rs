@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::run;
 use crate::error::{Error, Result};
 use crate::plan::Summary;
-use crate::seam::settings::Settings;
+use crate::seam::Settings;
 use crate::store::Checkpoint;
 use crate::tasks::cluster::{Arrival, Cluster, Node};
 use crate::tasks::{Counter, Device};

@@ -5,9 +5,8 @@ use std::thread;
 use crate::board::Size;
 use crate::error::{Refusal, Result};
 use crate::gpu::AdapterKind;
-use crate::methods::bulk::gpu::host::room::{LEAST_LISTER_BYTES, Room};
-use crate::methods::bulk::gpu::host::variant::WorkgroupSizes;
-use crate::seam::settings::Settings;
+use crate::methods::bulk::gpu::host::{LEAST_LISTER_BYTES, Room, WorkgroupSizes};
+use crate::seam::Settings;
 
 /// Enough to list placements for the fastest GPUs.
 const MOST_PRODUCERS: usize = 16;

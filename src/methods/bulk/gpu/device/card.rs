@@ -8,8 +8,7 @@ use super::report::{Sent, words_for};
 use super::shader::{self, Dialect};
 use crate::error::Result;
 use crate::gpu::{Dispatcher, Gpu, Kernel};
-use crate::methods::bulk::gpu::host::batch::MOST_JOBS;
-use crate::methods::bulk::gpu::host::variant::Variant;
+use crate::methods::bulk::gpu::host::{MOST_JOBS, Variant};
 
 pub struct Card {
     pub gpu: Gpu,

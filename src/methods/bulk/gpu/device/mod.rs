@@ -16,6 +16,6 @@ mod passes;
 
 mod open_jobs;
 
-pub mod driver;
+pub mod feeder;
 
 pub mod engine;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::methods::bulk::gpu::host::batch::JobPart;
+use crate::methods::bulk::gpu::host::JobPart;
 use crate::seam::{Feed, JobId};
 
 pub struct OpenJobs<'f, P> {

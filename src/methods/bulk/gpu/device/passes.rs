@@ -8,7 +8,7 @@ use bytemuck::cast_slice;
 use super::card::Card;
 use super::workspace::{FIRST_TASKS, PLACEMENTS, PRODUCTS, Pass, STRANDS, Submission, TABLE};
 use crate::error::Result;
-use crate::methods::bulk::gpu::host::batch::{Batch, MOST_WORKGROUPS};
+use crate::methods::bulk::gpu::host::{Batch, MOST_WORKGROUPS};
 
 /// How far one batch has come.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 pub type Report = crate::gpu::Report<Sent>;
 
-/// What the driver remembers of a submission.
+/// What the feeder remembers of a submission.
 pub struct Sent {
     pub workspace: usize,
     /// Whether it is the first to use a kernel. Some drivers compile only then, so its time says nothing.

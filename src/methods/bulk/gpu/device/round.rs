@@ -4,7 +4,7 @@
 //! real trees, and `scripts/amd-instructions` prices the outcome.
 
 use crate::board::Size;
-use crate::methods::bulk::gpu::host::variant::{LARGEST_SMALL_BOARD, Variant, level_widths};
+use crate::methods::bulk::gpu::host::{LARGEST_SMALL_BOARD, Variant, level_widths};
 use crate::methods::bulk::spread::most_quarter_rows;
 
 /// A longer round spends less on tickets, but takes longer to compile, and lets a lane wait longer for a new tree.

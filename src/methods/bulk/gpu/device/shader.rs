@@ -4,7 +4,7 @@ use super::round::{MOST_SWEEPS, Pipeline};
 use crate::board::Size;
 use crate::error::CardMaker;
 use crate::gpu::Adapter;
-use crate::methods::bulk::gpu::host::variant::Variant;
+use crate::methods::bulk::gpu::host::Variant;
 
 /// SwiftShader's time to compile grows faster than the round does.
 const SWEEPS_BY_SELECT: u32 = 4;

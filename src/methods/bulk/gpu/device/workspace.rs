@@ -9,8 +9,7 @@ use super::card::Card;
 use super::report::Sent;
 use crate::error::Result;
 use crate::gpu::Kernel;
-use crate::methods::bulk::gpu::host::batch::Batch;
-use crate::methods::bulk::gpu::host::table::files;
+use crate::methods::bulk::gpu::host::{Batch, files};
 
 // A workspace's buffers go by number.
 pub const TABLE: usize = 0;

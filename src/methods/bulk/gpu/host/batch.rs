@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
 
 use super::lister::Placements;
 use super::room::Room;
@@ -60,7 +61,7 @@ pub struct Batch {
 pub struct Mark {
     table_rows: usize,
     placements: usize,
-    tasks: BTreeMap<Variant, usize>,
+    tasks: FxHashMap<Variant, usize>,
     products: usize,
     strands: usize,
 }

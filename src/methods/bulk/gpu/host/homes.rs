@@ -19,10 +19,7 @@ use std::collections::BTreeMap;
 
 use super::table::files;
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, pack};
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Pins;
-use crate::methods::bulk::ring::Ring;
+use crate::methods::bulk::{Color, Parity, Pins, Ring, pack};
 
 /// How to get from one set of odd files to the table rows of its shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::methods::bulk::lines::{binomial, members};
-use crate::methods::bulk::quarter::Quarter;
+use crate::board::members;
+use crate::methods::bulk::{Quarter, binomial};
 
 /// More rows make the table too large to build for each batch.
 const MOST_TAIL_ROWS: usize = 4;

@@ -23,3 +23,12 @@ pub mod order;
 pub mod packer;
 
 pub mod producer;
+
+pub use batch::{Batch, JobPart, MOST_JOBS, MOST_WORKGROUPS};
+pub use order::orders;
+pub use packer::Packer;
+pub use producer::{BatchProducer, Stock};
+pub use room::{LEAST_LISTER_BYTES, Room, Rooms};
+pub use table::files;
+pub use tallied::Tallied;
+pub use variant::{LARGEST_SMALL_BOARD, Variant, WorkgroupSizes, level_widths};

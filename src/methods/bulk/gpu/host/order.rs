@@ -7,9 +7,8 @@ use super::batch::JobPart;
 use super::homes::{Wanted, groups};
 use super::tallied::{Stretch, Tallied};
 use super::variant::Search;
-use crate::methods::bulk::lines::{Parity, center_first, members, unpack};
-use crate::methods::bulk::quarter::{Color, Quarter};
-use crate::methods::bulk::restriction::Pins;
+use crate::board::members;
+use crate::methods::bulk::{Color, Parity, Pins, Quarter, unpack};
 use crate::seam::{Feed, Job, JobId};
 
 /// The measure of one turn with one odd strand. It is 16!, so that it divides evenly however often a pin cuts that.
@@ -105,7 +104,7 @@ impl Order {
             Quarter::at_turn(size, stretch.rows, stretch.turns.start, color, Parity::Odd).rows & !pinned_rows
         });
         let color = if free_rows[0].count_ones() > free_rows[1].count_ones() { Color::White } else { Color::Black };
-        let free_rows = center_first(size, free_rows[color as usize]);
+        let free_rows = size.center_first(free_rows[color as usize]);
         let row = *free_rows.first().expect("a batch has room for one placement of each color");
         let columns = color.lines(size, unpack(self.odd[0], Parity::Odd)) & Parity::Odd.lines(size) & !pinned_columns;
         let row_measure = self.row_measure / u64::from(columns.count_ones());

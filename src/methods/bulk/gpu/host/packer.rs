@@ -19,10 +19,9 @@ use super::lister::{Lister, NoRoom};
 use super::order::Order;
 use super::table::{Section, cells_per_row};
 use super::tallied::Stretch;
-use super::task::{Rows, Task};
+use super::task::{ColorRows, Task};
 use super::variant::WorkgroupSizes;
-use crate::methods::bulk::lines::{Parity, pack};
-use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::{Color, Parity, pack};
 use crate::seam::JobId;
 
 /// What a task aims at for each lane. A longer one wastes less on starting and ending, but the GPU idles for about
@@ -76,7 +75,7 @@ impl Packer {
                 (odd, homes)
             });
             let mark = batch.mark();
-            if (Packing { packer: self, order: &order, stretch, homes, batch, halt }).add(odd, &weightings).is_err() {
+            if (Loading { packer: self, order: &order, stretch, homes, batch, halt }).add(odd, &weightings).is_err() {
                 batch.return_to(mark);
                 break;
             }
@@ -91,7 +90,7 @@ impl Packer {
 }
 
 /// One stretch on its way into one batch.
-struct Packing<'a> {
+struct Loading<'a> {
     packer: &'a mut Packer,
     order: &'a Order,
     stretch: &'a Stretch,
@@ -101,7 +100,7 @@ struct Packing<'a> {
     halt: &'a AtomicBool,
 }
 
-impl Packing<'_> {
+impl Loading<'_> {
     fn add(&mut self, odd: &[u16], weightings: &[u64]) -> Result<(), NoRoom> {
         let (size, pins) = (self.order.job.piece.size(), self.order.job.piece.pins());
         let tables = Color::BOTH.map(|color| self.stretch.tables(size, color));
@@ -117,7 +116,7 @@ impl Packing<'_> {
         for (color, tables) in Color::BOTH.into_iter().zip(&tables) {
             let starts = (first_rows[color as usize]..).step_by(self.homes[color as usize].table_rows);
             for (first_row, turn) in starts.zip(tables).filter_map(|(row, &turn)| Some((row, turn?))) {
-                self.add_table(color, &Rows::new(size, self.stretch.rows, turn, color, &pins), first_row)?;
+                self.add_table(color, &ColorRows::new(size, self.stretch.rows, turn, color, &pins), first_row)?;
             }
         }
         let cells = |rows: usize| (rows * cells_per_row(size)) as u32;
@@ -138,7 +137,7 @@ impl Packing<'_> {
         if self.batch.fits() { Ok(()) } else { Err(NoRoom) }
     }
 
-    fn add_table(&mut self, color: Color, rows: &Rows, first_row: usize) -> Result<(), NoRoom> {
+    fn add_table(&mut self, color: Color, rows: &ColorRows, first_row: usize) -> Result<(), NoRoom> {
         let (search, steps) = (self.order.job.searches[color as usize], self.order.job.steps[color as usize]);
         for shape in &self.homes[color as usize].shapes {
             let list = self.list(rows, shape)?;
@@ -165,7 +164,7 @@ impl Packing<'_> {
     }
 
     /// Where the placements of some listed rows on a shape are. It lists them if no other table has.
-    fn list(&mut self, rows: &Rows, shape: &Shape) -> Result<Range<u32>, NoRoom> {
+    fn list(&mut self, rows: &ColorRows, shape: &Shape) -> Result<Range<u32>, NoRoom> {
         let (quarter, pins, packer) = (rows.listed(), &self.order.pins, &mut *self.packer);
         if !pins.is_empty() {
             let allowed = |row| shape.view.moved(pack(pins.allowed(quarter.size, rows.on_the_board(row)), Parity::Odd));

@@ -15,7 +15,7 @@ use crate::gpu::Producer;
 /// Some classes take long to list and little time to search. Their batches leave early, to show progress.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-/// What the driver and all producers of an engine share.
+/// What the feeder and all producers of an engine share.
 pub struct Stock {
     pub rooms: Rooms,
     /// Used batches, whose memory is mapped.

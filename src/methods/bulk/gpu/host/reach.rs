@@ -6,8 +6,7 @@ use super::homes::{Homes, Wanted, groups};
 use super::table::{Section, fixed_files};
 use super::tallied::Tallied;
 use super::variant::{Search, Variant};
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::{Color, Parity};
 
 /// Whether it has variants that are fitted to its class, and not the one for any depth.
 pub fn runs_own_variants(piece: &dyn Tallied) -> bool {

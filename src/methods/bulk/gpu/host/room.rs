@@ -59,7 +59,7 @@ impl Room {
     }
 }
 
-/// The room of the batches that are packed next. The driver and all producers share it.
+/// The room of the batches that are packed next. The feeder and all producers share it.
 pub struct Rooms {
     size: Size,
     follows_speed: bool,

@@ -1,7 +1,7 @@
 //! The rows of a table on the GPU, and the sections in which they are tallied.
 
 use crate::board::Size;
-use crate::methods::bulk::lines::subsets;
+use crate::methods::bulk::subsets;
 
 /// With 16-bit cells, the sets of this many files fill WebGPU's 16 KiB of workgroup memory.
 pub const MOST_SEARCHED_FILES: u32 = 14;
@@ -22,7 +22,7 @@ pub fn fixed_files(size: Size, is_edge_row: bool) -> u32 {
 
 /// The queens of one color on the even columns.
 #[derive(Clone, Copy, Debug)]
-pub struct Queens {
+pub struct EvenQueens {
     pub count: u32,
     pub pinned_files: u16,
 }
@@ -39,7 +39,7 @@ pub struct Section {
 
 impl Section {
     /// Those of a row whose cells have only these files, and all have file 0 if it is an edge row.
-    pub fn all(size: Size, queens: Queens, row_files: u16, is_edge_row: bool) -> impl Iterator<Item = Self> {
+    pub fn all(size: Size, queens: EvenQueens, row_files: u16, is_edge_row: bool) -> impl Iterator<Item = Self> {
         let fixed = fixed_files(size, is_edge_row);
         let low = (1 << fixed) - 1;
         let always = queens.pinned_files & low | u16::from(is_edge_row);

@@ -3,10 +3,7 @@
 use std::ops::Range;
 
 use crate::board::Size;
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Pins;
-use crate::methods::bulk::ring::Ring;
+use crate::methods::bulk::{Color, Parity, Pins, Ring};
 
 /// A piece whose subtotal is a sum over turns and cells, of a weight times white's count times black's.
 ///

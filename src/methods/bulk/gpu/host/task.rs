@@ -15,10 +15,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::table::{Section, cells_per_row, files};
-use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, members};
-use crate::methods::bulk::quarter::{Color, Quarter};
-use crate::methods::bulk::restriction::Pins;
+use crate::board::{Size, members};
+use crate::methods::bulk::{Color, Parity, Pins, Quarter};
 
 /// The route of a task that has no forced file. Those before it are rows, and no quarter has more.
 pub const ONLY_ROUTE: u32 = 12;
@@ -50,7 +48,7 @@ impl Task {
 }
 
 /// The rows of one color at one turn.
-pub struct Rows {
+pub struct ColorRows {
     size: Size,
     /// Those that the host lists, and those that the GPU searches.
     odd: u32,
@@ -62,14 +60,14 @@ pub struct Rows {
     pinned: Vec<(u32, u32)>,
 }
 
-impl Rows {
+impl ColorRows {
     pub fn new(size: Size, white_rows: u32, turn: u32, color: Color, pins: &Pins) -> Self {
         let [even, odd] = Parity::BOTH.map(|columns| Quarter::at_turn(size, white_rows, turn, color, columns).rows);
         let position = |row: u32| (row - top_row(even)) / 2;
         // The rows nearest to the middle of the color's queens are attacked most, and so prune best when they come first.
         let (queens, sum) = ((even | odd).count_ones(), members(even | odd).sum::<u32>());
         let mut order: Vec<u32> = members(even).filter(|&row| pins.column(row).is_none()).collect();
-        order.sort_by_key(|row| (row * queens).abs_diff(sum));
+        order.sort_by_cached_key(|row| (row * queens).abs_diff(sum));
         let positions = order.iter().fold(0, |earlier, &row| earlier << 4 | u64::from(position(row)));
         let pinned = members(even).filter_map(|row| Some((position(row), pins.column(row)? / 2))).collect();
         Self { size, odd, even, positions, unpinned: order.len() as u32, pinned }
@@ -81,7 +79,7 @@ impl Rows {
         Quarter { size: self.size, color: Color::White, rows, columns: Parity::Odd }
     }
 
-    /// Where a row of [`Rows::listed`] is on the board.
+    /// Where a row of [`ColorRows::listed`] is on the board.
     pub fn on_the_board(&self, listed_row: u32) -> u32 {
         listed_row - 1 + top_row(self.odd)
     }

@@ -1,12 +1,9 @@
 //! The variants of the tally kernel, the trees that each searches, and how many lanes share a task.
 
-use std::fmt;
-
-use super::table::{Queens, files, fixed_files};
+use super::table::{EvenQueens, files, fixed_files};
 use super::tallied::Tallied;
 use crate::board::Size;
-use crate::methods::bulk::lines::{Parity, white_count};
-use crate::methods::bulk::quarter::Color;
+use crate::methods::bulk::{Color, Parity, white_count};
 
 /// Up to this size, compiling a variant for each depth would take longer than the count.
 pub const LARGEST_SMALL_BOARD: u32 = 15;
@@ -15,11 +12,13 @@ const UNATTACKED_AT_THE_EDGE: f64 = 0.55;
 /// A ticket, with the wait for it, costs about as much as this many nodes.
 const TICKET_NODES: f64 = 8.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub enum Variant {
     /// Slower, but for any tree.
+    #[display("any-depth")]
     AnyDepth,
     /// For a color with so many queens on the even columns, of which so many are forced.
+    #[display("{}-{queens}", ["full", "edge", "edge2"][*forced as usize])]
     Fitted { queens: u32, forced: u32 },
 }
 
@@ -33,20 +32,11 @@ impl Variant {
     }
 }
 
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::AnyDepth => f.write_str("any-depth"),
-            Self::Fitted { queens, forced } => write!(f, "{}-{queens}", ["full", "edge", "edge2"][*forced as usize]),
-        }
-    }
-}
-
 /// What the searches for one color of a piece have in common.
 #[derive(Clone, Copy, Debug)]
 pub struct Search {
     pub size: Size,
-    pub queens: Queens,
+    pub queens: EvenQueens,
     /// The queens of a listed placement.
     pub listed: u32,
     pub is_fitted: bool,
@@ -65,7 +55,7 @@ impl Search {
         // which a probe of a variant would need. Pins on the even columns would call for variants of every depth.
         let is_balanced = 100 * (count + listed).max(size.get() - count - listed) <= 72 * size.get();
         let is_fitted = size.get() > LARGEST_SMALL_BOARD && is_balanced && !pins.has_one_on_an_even_column();
-        let search = Self { size, queens: Queens { count, pinned_files }, listed, is_fitted, has_edge_rows: false };
+        let search = Self { size, queens: EvenQueens { count, pinned_files }, listed, is_fitted, has_edge_rows: false };
         // An edge row takes a ticket for each route. Where trees are small, or most sets have file 0 anyway, that costs
         // more than it saves, unless the full rows of the board are cut by file 0 too.
         let edge_rows_pay = fixed_files(size, false) > 0 || search.steps(1) < search.steps(0);

@@ -13,8 +13,7 @@ use crate::methods::bulk::gpu::device::shader::Dialect;
 use crate::methods::bulk::gpu::{GpuEngine, Tallied};
 use crate::methods::color_split::ColorSplit;
 use crate::methods::necklace::Necklaces;
-use crate::seam::Method;
-use crate::seam::settings::GpuSettings;
+use crate::seam::{GpuSettings, Method};
 
 fn assert_published_totals<M: Method<Piece: Tallied>>(sizes: impl Iterator<Item = u32>) {
     for n in sizes {
@@ -177,7 +176,7 @@ const TWO_DEPTHS: &str = "wwwbwwwwbbbbbbbwbb/18/0-7/4-5";
 fn every_dialect_counts_the_same() {
     for (by_select, by_shift) in [(true, false), (false, true), (true, true)] {
         let Some(mut engine) = GpuEngine::for_test(18, GpuSettings::default()) else { return };
-        engine.driver.card.dialect = Dialect { by_select, by_shift };
+        engine.feeder.card.dialect = Dialect { by_select, by_shift };
         let pinned = "wwwbwwwwbbbbbbbwbb/1/0-7/0-7/xxxxxxxxxxxxxxxxxx/4:8";
         engine.assert_matches::<Necklaces>(&[TWO_DEPTHS, pinned].map(|text| necklace(18, text)));
     }

@@ -3,9 +3,7 @@
 use super::support::{necklace, row_sets, size};
 use crate::methods::bulk::gpu::Tallied;
 use crate::methods::bulk::gpu::host::homes::{Homes, Wanted, groups};
-use crate::methods::bulk::lines::Parity;
-use crate::methods::bulk::quarter::Color;
-use crate::methods::bulk::restriction::Pins;
+use crate::methods::bulk::{Color, Parity, Pins};
 
 #[test]
 fn the_example_is_right() {

@@ -6,6 +6,7 @@ use super::support::size;
 use crate::error::{Breakdown, Error};
 use crate::gpu::Failure;
 use crate::gpu::testing::{assert_portable, assert_same_layout, workgroup_bytes};
+use crate::methods::bulk::binomial;
 use crate::methods::bulk::gpu::GpuEngine;
 use crate::methods::bulk::gpu::device::round::{MOST_SWEEPS, Pipeline};
 use crate::methods::bulk::gpu::device::shader::{self, Dialect};
@@ -13,8 +14,7 @@ use crate::methods::bulk::gpu::host::batch::{MOST_WORKGROUPS, Product};
 use crate::methods::bulk::gpu::host::packer::MOST_SECTION_TASKS;
 use crate::methods::bulk::gpu::host::task::{ONLY_ROUTE, Task};
 use crate::methods::bulk::gpu::host::variant::Variant;
-use crate::methods::bulk::lines::binomial;
-use crate::seam::settings::GpuSettings;
+use crate::seam::GpuSettings;
 
 fn fitted(queens: u32, forced: u32) -> Variant {
     Variant::Fitted { queens, forced }

@@ -12,7 +12,7 @@ use crate::methods::bulk::gpu::host::room::{Room, Rooms};
 use crate::methods::bulk::gpu::host::table::cells_per_row;
 use crate::methods::color_split::ColorSplit;
 use crate::methods::necklace::Necklaces;
-use crate::seam::settings::{GpuSettings, Settings};
+use crate::seam::{GpuSettings, Settings};
 
 const KINDS: [AdapterKind; 3] = [AdapterKind::Discrete, AdapterKind::Integrated, AdapterKind::Software];
 

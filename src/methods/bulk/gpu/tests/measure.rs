@@ -9,6 +9,7 @@ use fastrand::Rng;
 
 use super::model::{Tree, Waves, routes};
 use super::support::{Watcher, size};
+use crate::board::members;
 use crate::gpu::{Producer, amd_compiler};
 use crate::methods::bulk::gpu::Tallied;
 use crate::methods::bulk::gpu::device::round::{MOST_SWEEPS, Pipeline};
@@ -20,7 +21,6 @@ use crate::methods::bulk::gpu::host::producer::{BatchProducer, Stock};
 use crate::methods::bulk::gpu::host::room::{Room, Rooms};
 use crate::methods::bulk::gpu::host::task::Task;
 use crate::methods::bulk::gpu::host::variant::WorkgroupSizes;
-use crate::methods::bulk::lines::members;
 use crate::methods::color_split::ColorSplit;
 use crate::methods::necklace::Necklaces;
 use crate::seam::Method;

@@ -1,8 +1,8 @@
 //! The tally kernel on the CPU, to count what it does: the nodes of its trees, and the rounds that its waves take.
 
+use crate::board::members;
 use crate::methods::bulk::gpu::device::round::Pipeline;
 use crate::methods::bulk::gpu::host::task::{ONLY_ROUTE, Task};
-use crate::methods::bulk::lines::members;
 
 /// A node, as the root of all that is below it. It keeps diagonals, where the shader keeps a mask for each row.
 #[derive(Clone, Copy, Default)]

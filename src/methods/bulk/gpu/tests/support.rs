@@ -1,10 +1,8 @@
 //! An engine that tests can reach into, and pieces for it.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 use std::sync::Mutex;
 
-use crate::board::Size;
 use crate::error::Result;
 use crate::gpu::testing::adapter;
 use crate::gpu::{AdapterKind, Batches, Failure};
@@ -13,17 +11,13 @@ use crate::methods::bulk::gpu::host::room::Rooms;
 use crate::methods::bulk::gpu::{GpuEngine, Tallied};
 use crate::methods::color_split::{self, ColorSplit};
 use crate::methods::necklace::{self, Necklaces};
+pub use crate::methods::testing::size;
+use crate::methods::testing::{self, by_reference};
 use crate::seam::list_feed::solve_all;
-use crate::seam::settings::{GpuSettings, Settings};
-use crate::seam::{Engine, Feed, Job, JobId, Method};
-
-pub fn size(n: u32) -> Size {
-    Size::new(n).unwrap()
-}
+use crate::seam::{Engine, Feed, GpuSettings, Job, JobId, Method, Settings};
 
 pub fn units<M: Method>(n: u32) -> Vec<M::Piece> {
-    let method = M::new(size(n));
-    (0..method.unit_count()).map(|unit| method.unit(unit)).collect()
+    testing::units(&M::new(size(n)))
 }
 
 pub fn necklace(n: u32, text: &str) -> necklace::Piece {
@@ -49,15 +43,15 @@ impl GpuEngine {
     }
 
     pub fn rooms(&self) -> &Rooms {
-        &self.driver.stock.rooms
+        &self.feeder.stock.rooms
     }
 
     pub fn compiled(&self) -> BTreeSet<&str> {
-        self.driver.card.compiled().map(String::as_str).collect()
+        self.feeder.card.compiled().map(String::as_str).collect()
     }
 
     pub fn buffer_bytes(&self) -> u64 {
-        self.driver.workspaces.iter().map(|workspace| workspace.bytes()).sum()
+        self.feeder.workspaces.iter().map(|workspace| workspace.bytes()).sum()
     }
 
     pub fn solve<P: Tallied + Clone>(&mut self, pieces: &[P]) -> Result<Vec<u128>> {
@@ -66,9 +60,9 @@ impl GpuEngine {
 
     /// Starting over hides most faults of an engine, so there must be no such start unless a fault was asked for.
     #[track_caller]
-    pub fn assert_matches<M: Method<Piece: Tallied + Display>>(&mut self, pieces: &[M::Piece]) {
-        let method = M::new(self.driver.card.capacity.size);
-        let expected: Vec<u128> = pieces.iter().map(|piece| method.reference(piece, &|| false).unwrap()).collect();
+    pub fn assert_matches<M: Method<Piece: Tallied>>(&mut self, pieces: &[M::Piece]) {
+        let method = M::new(self.feeder.card.capacity.size);
+        let expected = by_reference(&method, pieces);
         assert!(expected.iter().any(|&subtotal| subtotal > 0), "these pieces hold no solution");
         let longest_task = self.rooms().current().task_placements;
         for ((piece, found), expected) in pieces.iter().zip(self.solve(pieces).unwrap()).zip(expected) {
@@ -76,16 +70,16 @@ impl GpuEngine {
         }
         assert_eq!(self.rooms().current().task_placements, longest_task, "a cell seemed to wrap");
         #[cfg(feature = "faults")]
-        assert!(self.driver.card.gpu.settings.fault.is_some() || !self.retries.were_needed());
+        assert!(self.feeder.card.gpu.settings.fault.is_some() || !self.retries.were_needed());
     }
 
     /// The subtotal of a batch that `fill` makes up, for one job.
     pub fn run_made_up(&mut self, fill: impl FnOnce(&mut Batch)) -> Result<u128, Failure> {
-        let mut batch = self.driver.stock.empty_batch();
+        let mut batch = self.feeder.stock.empty_batch();
         batch.add_part(JobPart { job_id: JobId(0), measure: 1, job_measure: 1 });
         fill(&mut batch);
         let feed = Watcher::<()>::new(None, usize::MAX);
-        pollster::block_on(self.driver.drive(Batches::only(batch), &feed))?;
+        pollster::block_on(self.feeder.drive(Batches::only(batch), &feed))?;
         Ok(feed.subtotal.into_inner().unwrap().unwrap())
     }
 

@@ -25,12 +25,12 @@ struct State {
 }
 
 #[derive(Default)]
-pub struct Inbox {
+pub struct Worklist {
     state: Mutex<State>,
     changed: Condvar,
 }
 
-impl Inbox {
+impl Worklist {
     pub fn add(&self, list: Vec<u32>) {
         self.change(|state| {
             (state.listed, state.is_dry) = (Some(Instant::now()), list.is_empty());
@@ -75,7 +75,7 @@ impl Inbox {
     }
 }
 
-impl Source for Inbox {
+impl Source for Worklist {
     /// The next list is asked for when the last unit of one is taken. A device that is quicker than the answer waits
     /// for it, since an engine that is told that there is no work lets all its lanes run empty.
     fn take(&self, device: usize) -> Option<u32> {

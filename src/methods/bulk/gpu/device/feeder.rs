@@ -13,14 +13,13 @@ use super::report::{self, OVERFLOWS, Report, Sent, WRAPPED_TASKS};
 use super::workspace::Workspace;
 use crate::error::{Breakdown, Error, Result};
 use crate::gpu::{Batches, Failure, Supply};
-use crate::methods::bulk::gpu::host::batch::Batch;
-use crate::methods::bulk::gpu::host::producer::{BatchProducer, Stock};
+use crate::methods::bulk::gpu::host::{Batch, BatchProducer, Stock};
 use crate::seam::Feed;
 
 /// How long an idle GPU waits for a batch before it asks whether to stop.
 const POLL: Duration = Duration::from_millis(10);
 
-pub struct Driver {
+pub struct BatchFeeder {
     pub card: Card,
     pub stock: Arc<Stock>,
     pub workspaces: [Workspace; WORKSPACES],
@@ -35,7 +34,7 @@ struct Loaded {
     since: Instant,
 }
 
-impl Driver {
+impl BatchFeeder {
     pub fn new(card: Card, stock: Arc<Stock>) -> Self {
         Self { card, stock, workspaces: Default::default() }
     }
