@@ -100,7 +100,8 @@ def estimate(
 ) -> Estimate:
     """Predicts the time and the total of a count on one device, by sampling its work for `seconds`."""
     start = _start(n, place, blocked)
-    return Estimate(**_native.estimate(start, method, _names(device), threads, seconds, seed, View(f"N = {n}")))
+    found = json.loads(_native.estimate(start, method, _names(device), threads, seconds, seed, View(f"N = {n}")))
+    return Estimate(**found | {"seed": int(found["seed"])})
 
 
 def solutions(
@@ -124,7 +125,7 @@ def check(board: Iterable[SupportsIndex]) -> Check:
 
 def devices() -> list[Adapter]:
     """Lists the GPU adapters, best first."""
-    return [Adapter(**adapter) for adapter in _native.devices()]
+    return [Adapter(**json.loads(adapter)) for adapter in _native.devices()]
 
 
 def verify(

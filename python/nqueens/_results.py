@@ -34,6 +34,7 @@ class Estimate:
     n: int
     method: str
     device: str
+    backend: str
     seconds: float
     seconds_low: float
     seconds_high: float
@@ -45,6 +46,8 @@ class Estimate:
     longest_unit_seconds: float
     """The most that a killed run loses on one thread or card."""
     memory_bytes: int
+    least_memory_bytes: int
+    rounds: int
     seed: int
 
 

@@ -1,10 +1,10 @@
-//! What runs on devices. Each result becomes a dictionary with the fields of its class in Python.
+//! What runs on devices. Each result has the fields of its class in Python, as a dictionary or as the command's JSON.
 
 use std::path::PathBuf;
 
 use nqueens::{
-    BenchEvent, BenchSuite, Cancel, Counter, Device, Estimator, Event, Interval, Method, Summary, Target, Verifier,
-    cli, cpu_first,
+    BenchEvent, BenchSuite, Cancel, Counter, Device, Estimator, Event, Method, Summary, Target, Verifier, cli,
+    cpu_first,
 };
 use pyo3::prelude::*;
 
@@ -91,23 +91,6 @@ pub fn by_square(
     Ok((counts.rows, picture))
 }
 
-#[derive(IntoPyObject)]
-pub struct Estimate {
-    n: u32,
-    method: &'static str,
-    device: String,
-    seconds: f64,
-    seconds_low: f64,
-    seconds_high: f64,
-    total: f64,
-    total_low: f64,
-    total_high: f64,
-    from_parts: bool,
-    longest_unit_seconds: f64,
-    memory_bytes: u64,
-    seed: u64,
-}
-
 #[pyfunction]
 pub fn estimate(
     start: Start,
@@ -117,7 +100,7 @@ pub fn estimate(
     seconds: f64,
     seed: Option<Seed>,
     view: &Bound<'_, PyAny>,
-) -> PyResult<Estimate> {
+) -> PyResult<String> {
     let plan = counter(&start, method, threads)?.plan().map_err(exception)?;
     let (n, method, seed) = (plan.n(), plan.method(), seed.map_or_else(|| fastrand::u32(..).into(), |seed| seed.0));
     let estimator =
@@ -126,25 +109,7 @@ pub fn estimate(
     background::run(view, move |_, _| {
         let target = one_target(&devices)?;
         let found = estimator.run(&target, &settings(threads))?;
-        let Interval { mean: seconds, low: seconds_low, high: seconds_high, .. } = found.seconds;
-        let Interval { mean: total, low: total_low, high: total_high, .. } = found.total;
-        let (method, device) = (method.name(), target.worker().device);
-        let (longest_unit_seconds, memory_bytes) = (found.longest_unit_seconds, found.memory);
-        Ok(Estimate {
-            n,
-            method,
-            device,
-            seconds,
-            seconds_low,
-            seconds_high,
-            total,
-            total_low,
-            total_high,
-            from_parts: found.is_from_parts,
-            longest_unit_seconds,
-            memory_bytes,
-            seed,
-        })
+        Ok(cli::estimate_object(n, method, &target, seed, &found).to_string())
     })
 }
 
@@ -186,7 +151,6 @@ pub fn verify(
     })
 }
 
-/// The results as JSON.
 #[pyfunction]
 pub fn bench(
     method: Option<&str>,
@@ -215,25 +179,8 @@ pub fn bench(
     })
 }
 
-#[derive(IntoPyObject)]
-pub struct Adapter {
-    index: usize,
-    name: String,
-    backend: String,
-    driver: String,
-    kind: String,
-    pci_address: Option<String>,
-}
-
 #[pyfunction]
-pub fn devices(py: Python<'_>) -> PyResult<Vec<Adapter>> {
-    let describe = |nqueens::Adapter { index, name, backend, driver, kind, pci_address, .. }| Adapter {
-        index,
-        name,
-        backend: backend.to_string(),
-        driver,
-        kind: kind.to_string(),
-        pci_address,
-    };
-    Ok(py.detach(|| nqueens::adapters(None)).map_err(exception)?.into_iter().map(describe).collect())
+pub fn devices(py: Python<'_>) -> PyResult<Vec<String>> {
+    let adapters = py.detach(|| nqueens::adapters(None)).map_err(exception)?;
+    Ok(adapters.iter().map(|adapter| cli::adapter_object(adapter).to_string()).collect())
 }

@@ -8,9 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nqueens::{BenchEvent, BenchResult, BenchSuite, Error, MAX_N, Method, Output, Result, Scorecard, Workload};
 
 use super::options::{DeviceOptions, method_names, parse_seconds};
+use super::output::or_blank;
 use super::progress::ProgressView;
-use super::table::Align::{self, Left, Right};
-use super::table::Table;
+use super::table::Align::{Left, Right};
+use super::table::{Column, Table};
 use super::{Exit, output, scorecard, signals};
 
 const ALL: &str = "all";
@@ -121,60 +122,32 @@ fn print(format: Format, results: &[BenchResult]) -> Result<()> {
         Format::Json => {
             results.iter().map(|result| serde_json::to_string(result).expect("plain data") + "\n").collect()
         }
-        Format::Csv => Table::new(&COLUMNS, results.iter().map(row)).csv(),
-        Format::Markdown => Table::new(&COLUMNS, results.iter().map(row)).markdown(),
+        Format::Csv => Table::of(COLUMNS, results).csv(),
+        Format::Markdown => Table::of(COLUMNS, results).markdown(),
     })
 }
 
 /// For CSV and Markdown. Scripts count them from the left, so new ones go last.
-const COLUMNS: [(&str, Align); 21] = [
-    ("Device", Left),
-    ("Backend", Left),
-    ("Score", Right),
-    ("Spread", Right),
-    ("Noisy", Left),
-    ("Driver", Left),
-    ("OS", Left),
-    ("Version", Left),
-    ("Workload", Left),
-    ("Signature", Left),
-    ("Compile seconds", Right),
-    ("Tuning", Left),
-    ("Label", Left),
-    ("Index", Right),
-    ("PCI", Left),
-    ("Date", Left),
-    ("Host CPU", Left),
-    ("Means", Left),
-    ("Overall", Right),
-    ("Slowdown", Right),
-    ("Result", Left),
+const COLUMNS: &[Column<BenchResult>] = &[
+    ("Device", Left, |result| result.device.clone()),
+    ("Backend", Left, |result| result.backend.clone()),
+    ("Score", Right, |result| format!("{:.2}", result.score)),
+    ("Spread", Right, |result| format!("{:.3}", result.spread)),
+    ("Noisy", Left, |result| result.noisy.to_string()),
+    ("Driver", Left, |result| result.driver.clone()),
+    ("OS", Left, |result| result.os.clone()),
+    ("Version", Left, |result| result.version.clone()),
+    ("Workload", Left, |result| result.workload.clone()),
+    ("Signature", Left, |result| result.signature.clone()),
+    ("Compile seconds", Right, |result| format!("{:.2}", result.compile_seconds)),
+    ("Tuning", Left, scorecard::tuning),
+    ("Label", Left, |result| or_blank(result.label.as_ref())),
+    ("Index", Right, |result| or_blank(result.index)),
+    ("PCI", Left, |result| or_blank(result.pci.as_ref())),
+    ("Date", Left, |result| or_blank(result.date)),
+    ("Host CPU", Left, |result| or_blank(result.host_cpu.as_ref())),
+    ("Means", Left, |result| or_blank(result.projected.map(scorecard::meaning))),
+    ("Overall", Right, |result| or_blank(result.overall.map(|overall| format!("{overall:.2}")))),
+    ("Slowdown", Right, |result| format!("{:.3}", result.slowdown)),
+    ("Result", Left, |result| scorecard::mishap(std::slice::from_ref(result)).unwrap_or("passed".into())),
 ];
-
-fn row(result: &BenchResult) -> Vec<String> {
-    let BenchResult { device, backend, driver, os, version, workload, signature, label, pci, host_cpu, .. } =
-        result.clone();
-    vec![
-        device,
-        backend,
-        format!("{:.2}", result.score),
-        format!("{:.3}", result.spread),
-        result.noisy.to_string(),
-        driver,
-        os,
-        version,
-        workload,
-        signature,
-        format!("{:.2}", result.compile_seconds),
-        scorecard::tuning(result),
-        label.unwrap_or_default(),
-        output::or_blank(result.index),
-        pci.unwrap_or_default(),
-        output::or_blank(result.date),
-        host_cpu.unwrap_or_default(),
-        output::or_blank(result.projected.map(scorecard::meaning)),
-        output::or_blank(result.overall.map(|overall| format!("{overall:.2}"))),
-        format!("{:.3}", result.slowdown),
-        scorecard::mishap(std::slice::from_ref(result)).unwrap_or("passed".into()),
-    ]
-}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::output;
 use super::table::Align::{Left, Right};
-use super::table::Table;
+use super::table::{Column, Table};
 
 /// Each with the key of the figure that its subtotal is a part of.
 fn rows(summary: &Summary) -> impl Iterator<Item = (&Entry, &'static str)> {
@@ -20,27 +20,15 @@ fn rows(summary: &Summary) -> impl Iterator<Item = (&Entry, &'static str)> {
 }
 
 pub fn table(summary: &Summary) -> Table {
-    let row = |(entry, part_of): (&Entry, &str)| {
-        let Entry { unit, subtotal, worker, is_confirmed, is_repeated, .. } = entry;
-        let worker = output::worker(worker.as_deref());
-        vec![
-            unit.to_string(),
-            subtotal.to_string(),
-            worker,
-            part_of.into(),
-            is_confirmed.to_string(),
-            is_repeated.to_string(),
-        ]
-    };
-    let columns = [
-        ("Unit", Right),
-        ("Subtotal", Right),
-        ("Worker", Left),
-        ("Part of", Left),
-        ("Confirmed", Left),
-        ("Repeated", Left),
+    let columns: &[Column<(&Entry, &str)>] = &[
+        ("Unit", Right, |(entry, _)| entry.unit.to_string()),
+        ("Subtotal", Right, |(entry, _)| entry.subtotal.to_string()),
+        ("Worker", Left, |(entry, _)| output::worker(entry.worker.as_deref())),
+        ("Part of", Left, |&(_, part_of)| part_of.into()),
+        ("Confirmed", Left, |(entry, _)| entry.is_confirmed.to_string()),
+        ("Repeated", Left, |(entry, _)| entry.is_repeated.to_string()),
     ];
-    Table::new(&columns, rows(summary).map(row))
+    Table::of(columns, &Vec::from_iter(rows(summary)))
 }
 
 pub fn objects(summary: &Summary) -> Value {

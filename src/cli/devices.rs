@@ -1,7 +1,7 @@
 //! `nqueens devices`
 
-use nqueens::{Obstacle, Result, adapters, obstacles};
-use serde_json::json;
+use nqueens::{Adapter, Obstacle, Result, adapters, obstacles};
+use serde_json::{Value, json};
 
 use super::gpu_advice::{WgpuLog, with_cures};
 use super::options::{BackendOption, TableOrJson};
@@ -37,16 +37,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         output::note(with_cures(headline, &obstacles));
     }
     if args.format == TableOrJson::Json {
-        for adapter in adapters {
-            output::print_line(json!({
-                "index": adapter.index,
-                "name": adapter.name,
-                "backend": adapter.backend.to_string(),
-                "driver": adapter.driver,
-                "kind": adapter.kind.to_string(),
-                "pci_address": adapter.pci_address,
-            }))?;
-        }
+        adapters.iter().map(adapter_object).try_for_each(output::print_line)?;
     } else if !adapters.is_empty() {
         // The driver gets a line of its own, to fit 80 columns.
         let rows = adapters.into_iter().flat_map(|adapter| {
@@ -59,4 +50,16 @@ pub fn run(args: &Args) -> Result<Exit> {
         output::print(Table::new(&[("Index", Right), ("Backend", Left), ("Kind", Left), ("Name", Left)], rows).text())?;
     }
     Ok(Exit::Done)
+}
+
+/// What `--format json` prints, and Python returns.
+pub fn adapter_object(adapter: &Adapter) -> Value {
+    json!({
+        "index": adapter.index,
+        "name": adapter.name,
+        "backend": adapter.backend.to_string(),
+        "driver": adapter.driver,
+        "kind": adapter.kind.to_string(),
+        "pci_address": adapter.pci_address,
+    })
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use nqueens::{Counter, Estimate, Estimator, Interval, Result};
-use serde_json::json;
+use nqueens::{Counter, Estimate, Estimator, Interval, Method, Result, Target};
+use serde_json::{Value, json};
 
 use super::input::PuzzleOptions;
 use super::options::{DeviceOptions, MethodOption, TableOrJson, only, parse_seconds, parse_size};
@@ -39,38 +39,18 @@ pub fn run(args: &Args) -> Result<Exit> {
     let method = counter.puzzle(puzzle.clone()).plan()?.method();
     let target = only(args.device.targets(false)?, "estimate")?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let Estimate { seconds, total, rounds, is_from_parts, longest_unit_seconds, memory, least_memory, .. } =
-        Estimator::new(args.n, method)
-            .puzzle(puzzle)
-            .duration(args.seconds)
-            .seed(seed)
-            .run(&target, &args.device.settings())?;
-    let worker = target.worker();
+    let estimator = Estimator::new(args.n, method).puzzle(puzzle).duration(args.seconds).seed(seed);
+    let estimate = estimator.run(&target, &args.device.settings())?;
     if args.format == TableOrJson::Json {
-        output::print_line(json!({
-            "n": args.n,
-            "method": method,
-            "device": worker.device,
-            "backend": worker.backend,
-            "seconds": seconds.mean,
-            "seconds_low": seconds.low,
-            "seconds_high": seconds.high,
-            "total": total.mean,
-            "total_low": total.low,
-            "total_high": total.high,
-            "longest_unit_seconds": longest_unit_seconds,
-            "memory_bytes": memory,
-            "least_memory_bytes": least_memory,
-            "rounds": rounds,
-            "from_parts": is_from_parts,
-            "seed": seed.to_string(),
-        }))?;
+        output::print_line(estimate_object(args.n, method, &target, seed, &estimate))?;
     } else {
+        let Estimate { seconds, total, rounds, is_from_parts, longest_unit_seconds, memory, least_memory, .. } =
+            estimate;
         let show = |Interval { mean, low, high, .. }, unit: fn(f64) -> String| {
             format!("about {} (90% interval: {} to {})", unit(mean), unit(low), unit(high))
         };
         let (time, total) = (show(seconds, output::duration), show(total, |count| format!("{count:.3e}")));
-        let (n, name) = (args.n, output::printable(&worker.device));
+        let (n, name) = (args.n, output::printable(&target.worker().device));
         let (longest, bytes) = (output::duration(longest_unit_seconds), |bytes| ByteSize(bytes).display().si());
         let memory = match memory {
             0 => "next to none".into(),
@@ -89,4 +69,26 @@ pub fn run(args: &Args) -> Result<Exit> {
         ))?;
     }
     Ok(Exit::Done)
+}
+
+/// What `--format json` prints, and Python returns.
+pub fn estimate_object(n: u32, method: Method, target: &Target, seed: u64, estimate: &Estimate) -> Value {
+    json!({
+        "n": n,
+        "method": method,
+        "device": target.worker().device,
+        "backend": target.worker().backend,
+        "seconds": estimate.seconds.mean,
+        "seconds_low": estimate.seconds.low,
+        "seconds_high": estimate.seconds.high,
+        "total": estimate.total.mean,
+        "total_low": estimate.total.low,
+        "total_high": estimate.total.high,
+        "longest_unit_seconds": estimate.longest_unit_seconds,
+        "memory_bytes": estimate.memory,
+        "least_memory_bytes": estimate.least_memory,
+        "rounds": estimate.rounds,
+        "from_parts": estimate.is_from_parts,
+        "seed": seed.to_string(),
+    })
 }

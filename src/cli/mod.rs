@@ -45,6 +45,8 @@ use nqueens::{Error, Result};
 // What the Python package shares with the command, so that both say and draw the same.
 pub use self::advice::{explain, explain_note};
 pub use self::cluster::run_on_cluster;
+pub use self::devices::adapter_object;
+pub use self::estimate::estimate_object;
 pub use self::progress::{ProgressView, describe_progress};
 pub use self::sheet::{draw_board, draw_heat_map};
 pub use self::verify::judge;

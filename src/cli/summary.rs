@@ -88,22 +88,7 @@ impl SummaryOptions {
     }
 }
 
-const CSV_KEYS: [&str; 12] = [
-    "n",
-    "method",
-    "complete",
-    "total",
-    "unique",
-    "subtotal",
-    "published",
-    "seconds",
-    "half_turn",
-    "quarter_turn",
-    "probes",
-    "chunks_confirmed",
-];
-
-/// The JSON keys that every result has.
+/// The JSON keys that every result has, in the order of the CSV columns.
 pub fn result_keys(summary: &Summary) -> Value {
     let text = |count: Option<u128>| count.map(|count| count.to_string());
     json!({
@@ -136,21 +121,21 @@ impl<'o> Printer<'o> {
 
     /// The next lines to print. `extra` is an object with the command's own JSON keys.
     pub fn lines(&mut self, summary: &Summary, extra: Value) -> String {
-        let object = self.object(summary);
         let parts = match self.options {
             SummaryOptions { format: Format::Json, .. } => None,
             SummaryOptions { by_chunk: true, .. } => Some(chunk_table(summary)),
             options => options.by_unit.then(|| by_unit::table(summary)),
         };
         let (header, body) = match (self.options.format, parts) {
-            (Format::Json, _) => (String::new(), format!("{}\n", joined(object, extra))),
+            (Format::Json, _) => (String::new(), format!("{}\n", joined(self.object(summary), extra))),
             (Format::Csv, None) => {
-                let cell = |key| match &object[key] {
+                let Value::Object(keys) = result_keys(summary) else { unreachable!("an object") };
+                let cell = |value: &Value| match value {
                     Value::Null => String::new(),
                     Value::String(text) => text.clone(),
                     other => other.to_string(),
                 };
-                (csv_line(&CSV_KEYS.map(String::from)), csv_line(&CSV_KEYS.map(cell)))
+                (csv_line(&Vec::from_iter(keys.keys().cloned())), csv_line(&Vec::from_iter(keys.values().map(cell))))
             }
             (Format::Csv, Some(table)) => {
                 let csv = table.csv();

@@ -1,8 +1,6 @@
 //! Tables as aligned text, CSV and Markdown. Whatever a cell holds stays text in each.
 
-use tabled::builder::Builder;
-use tabled::settings::object::Columns;
-use tabled::settings::{Alignment, Padding, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::output::printable;
 
@@ -11,6 +9,9 @@ pub enum Align {
     Left,
     Right,
 }
+
+/// A title, and how to get its cell from what a row is about.
+pub type Column<T> = (&'static str, Align, fn(&T) -> String);
 
 pub struct Table {
     columns: Vec<(&'static str, Align)>,
@@ -21,6 +22,11 @@ impl Table {
     pub fn new(columns: &[(&'static str, Align)], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let rows = rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
         Self { columns: columns.to_vec(), rows }
+    }
+
+    pub fn of<T>(columns: &[Column<T>], rows: &[T]) -> Self {
+        let titles = Vec::from_iter(columns.iter().map(|&(title, align, _)| (title, align)));
+        Self::new(&titles, rows.iter().map(|row| columns.iter().map(|(.., cell)| cell(row)).collect()))
     }
 
     /// Adds a last column, unless no row has anything for it.
@@ -41,12 +47,17 @@ impl Table {
     }
 
     pub fn text(&self) -> String {
-        let mut table = Builder::from_iter([self.titles()].into_iter().chain(self.rows.clone())).build();
-        table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
-        for (column, _) in self.columns.iter().enumerate().filter(|(_, (_, align))| *align == Align::Right) {
-            table.modify(Columns::one(column), Alignment::right());
-        }
-        table.to_string().lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+        let lines = [&[self.titles()][..], &self.rows].concat();
+        let width = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or_default();
+        let widths = Vec::from_iter((0..self.columns.len()).map(width));
+        let padded = |(column, cell): (usize, &String)| {
+            let gap = " ".repeat(widths[column] - cell.width());
+            if self.columns[column].1 == Align::Left { format!("{cell}{gap}  ") } else { format!("{gap}{cell}  ") }
+        };
+        lines
+            .iter()
+            .map(|line| String::from_iter(line.iter().enumerate().map(padded)).trim_end().to_owned() + "\n")
+            .collect()
     }
 
     /// Its header is the titles as keys: `Time left` becomes `time_left`.

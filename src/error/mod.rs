@@ -65,5 +65,13 @@ impl Error {
     }
 }
 
+/// The choice that has this name. `what` says what they are, as in "a method".
+pub(crate) fn by_name<T: Copy>(name: &str, what: &str, choices: &[T], name_of: fn(T) -> &'static str) -> Result<T> {
+    choices.iter().copied().find(|&choice| name_of(choice) == name).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().copied().map(name_of).collect();
+        Error::input(format!("'{name}' is not {what}: use one of {}", names.join(", ")))
+    })
+}
+
 /// A result with this library's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

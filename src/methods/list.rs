@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Puzzle, Size};
-use crate::error::{Ability, Error, Refusal, Result};
+use crate::error::{Ability, Error, Refusal, Result, by_name};
 use crate::seam::{Aptitude, Method};
 
 macro_rules! methods {
@@ -117,9 +117,6 @@ impl FromStr for MethodKind {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.name() == name).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|kind| kind.name()).collect();
-            Error::input(format!("'{name}' is not a method: use one of {}", names.join(", ")))
-        })
+        by_name(name, "a method", Self::ALL, Self::name)
     }
 }

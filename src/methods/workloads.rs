@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::MethodKind;
 use crate::board::{Size, published};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, by_name};
 
 /// A fixed pool of real work that is the same on every device. A pass over it takes a second or two on lavapipe.
 #[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
@@ -58,10 +58,7 @@ impl FromStr for Workload {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|workload| workload.name == name).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|workload| workload.name).collect();
-            Error::input(format!("'{name}' is not a workload: use one of {}", names.join(", ")))
-        })
+        by_name(name, "a workload", Self::ALL, |workload| workload.name)
     }
 }
 

@@ -10,8 +10,8 @@ use std::slice;
 
 use bytemuck::{cast, cast_slice};
 
-use super::lanes::{by_width, kept_first, operators};
-use super::{Cells, InstructionSet, Kernel, Lane, Lanes, Simd};
+use super::lanes::{by_width, inlined, kept_first, operators};
+use super::{Cells, InstructionSet, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -53,96 +53,68 @@ impl Simd for Avx2 {
     const BYTES: usize = 32;
     const WORDS: usize = 4;
 
-    #[inline(always)]
-    fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn run<K: Kernel>(kernel: K) -> K::Output {
-            kernel.run()
+    inlined! {
+        fn run<T>(self, work: impl FnMut() -> T) -> T {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn run<T>(mut work: impl FnMut() -> T) -> T {
+                work()
+            }
+            unsafe { run(work) }
         }
-        unsafe { run(kernel) }
-    }
 
-    #[inline(always)]
-    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
-        Avx2Lanes::splat(value)
-    }
+        fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> { Avx2Lanes::splat(value) }
 
-    #[inline(always)]
-    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
-        Avx2Lanes::new(unsafe { _mm256_loadu_si256(from[..Avx2Lanes::<L>::COUNT].as_ptr().cast()) })
-    }
-
-    #[inline(always)]
-    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
-        // Masked, every index is within the table.
-        Avx2Lanes::new(unsafe {
-            _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), _mm256_and_si256(indices.0, _mm256_set1_epi32(31)))
-        })
-    }
-
-    #[inline(always)]
-    fn and(self, a: __m256i, b: __m256i) -> __m256i {
-        unsafe { _mm256_and_si256(a, b) }
-    }
-
-    #[inline(always)]
-    fn or(self, a: __m256i, b: __m256i) -> __m256i {
-        unsafe { _mm256_or_si256(a, b) }
-    }
-
-    #[inline(always)]
-    fn and_not(self, a: __m256i, b: __m256i) -> __m256i {
-        unsafe { _mm256_andnot_si256(b, a) }
-    }
-
-    #[inline(always)]
-    fn max(self, a: __m256i, b: __m256i) -> __m256i {
-        unsafe { _mm256_max_epu8(a, b) }
-    }
-
-    #[inline(always)]
-    fn add_ones(self, counts: __m256i, bits: __m256i) -> __m256i {
-        unsafe { _mm256_adds_epu8(counts, ones_in_32_bytes(bits)) }
-    }
-
-    #[inline(always)]
-    fn is_zero(self, a: __m256i) -> bool {
-        unsafe { _mm256_testz_si256(a, a) == 1 }
-    }
-
-    #[inline(always)]
-    fn nonzero_words(self, a: __m256i) -> u32 {
-        15 ^ unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_setzero_si256()))) } as u32
-    }
-
-    #[inline(always)]
-    fn is_saturated(self, a: __m256i) -> bool {
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(-1))) != 0 }
-    }
-
-    #[inline(always)]
-    fn interleave(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
-        unsafe { [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)] }
-    }
-
-    #[inline(always)]
-    fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
-        cells.0 = cast(unsafe { _mm256_adds_epu16(cast(cells.0), _mm256_cvtepu8_epi16(cast(*bytes))) });
-    }
-
-    #[inline(always)]
-    fn disjoint(self, words: &[u64], mask: u64) -> u8 {
-        unsafe {
-            let shared = _mm256_and_si256(load(words), _mm256_set1_epi64x(mask as i64));
-            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(shared, _mm256_setzero_si256()))) as u8
+        fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
+            Avx2Lanes::new(unsafe { _mm256_loadu_si256(from[..Avx2Lanes::<L>::COUNT].as_ptr().cast()) })
         }
-    }
 
-    #[inline(always)]
-    fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]) {
-        let order = KEPT_U64S_FIRST[usize::from(chosen & 15)];
-        let packed: [u64; 4] = cast(unsafe { _mm256_permutevar8x32_epi32(load(words), order) });
-        out.copy_from_slice(&packed);
+        fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+            // Masked, every index is within the table.
+            Avx2Lanes::new(unsafe {
+                _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), _mm256_and_si256(indices.0, _mm256_set1_epi32(31)))
+            })
+        }
+
+        fn and(self, a: __m256i, b: __m256i) -> __m256i { unsafe { _mm256_and_si256(a, b) } }
+        fn or(self, a: __m256i, b: __m256i) -> __m256i { unsafe { _mm256_or_si256(a, b) } }
+        fn and_not(self, a: __m256i, b: __m256i) -> __m256i { unsafe { _mm256_andnot_si256(b, a) } }
+        fn max(self, a: __m256i, b: __m256i) -> __m256i { unsafe { _mm256_max_epu8(a, b) } }
+
+        fn add_ones(self, counts: __m256i, bits: __m256i) -> __m256i {
+            unsafe { _mm256_adds_epu8(counts, ones_in_32_bytes(bits)) }
+        }
+
+        fn is_zero(self, a: __m256i) -> bool { unsafe { _mm256_testz_si256(a, a) == 1 } }
+
+        fn nonzero_words(self, a: __m256i) -> u32 {
+            let zero = unsafe { _mm256_castsi256_pd(_mm256_cmpeq_epi64(a, _mm256_setzero_si256())) };
+            15 ^ unsafe { _mm256_movemask_pd(zero) } as u32
+        }
+
+        fn is_saturated(self, a: __m256i) -> bool {
+            unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(-1))) != 0 }
+        }
+
+        fn interleave(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+            unsafe { [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)] }
+        }
+
+        fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
+            cells.0 = cast(unsafe { _mm256_adds_epu16(cast(cells.0), _mm256_cvtepu8_epi16(cast(*bytes))) });
+        }
+
+        fn disjoint(self, words: &[u64], mask: u64) -> u8 {
+            unsafe {
+                let shared = _mm256_and_si256(load(words), _mm256_set1_epi64x(mask as i64));
+                _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(shared, _mm256_setzero_si256()))) as u8
+            }
+        }
+
+        fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]) {
+            let order = KEPT_U64S_FIRST[usize::from(chosen & 15)];
+            let packed: [u64; 4] = cast(unsafe { _mm256_permutevar8x32_epi32(load(words), order) });
+            out.copy_from_slice(&packed);
+        }
     }
 }
 
@@ -157,26 +129,20 @@ operators! { [L: Lane] Avx2Lanes<L>:
 }
 
 impl<L: Lane> Avx2Lanes<L> {
-    #[inline(always)]
-    fn new(register: __m256i) -> Self {
-        Self(register, PhantomData)
-    }
+    inlined! {
+        fn new(register: __m256i) -> Self { Self(register, PhantomData) }
+        fn splat(value: u32) -> Self { Self::new(by_width!(_mm256_set1_epi16, _mm256_set1_epi32, value as _)) }
 
-    #[inline(always)]
-    fn splat(value: u32) -> Self {
-        Self::new(by_width!(_mm256_set1_epi16, _mm256_set1_epi32, value as _))
-    }
-
-    /// AVX2 cannot shift 16-bit lanes by counts of their own, so this multiplies them by a power of two.
-    /// Its low byte is looked up at `count % 16`, and its high byte, 8 places on, in the same table.
-    #[inline(always)]
-    fn multiply_narrow([low, high]: [Self; 2], counts: Self, power_bytes: [u8; 16]) -> Self {
-        const LOW_BYTE_TWICE: [u8; 16] = [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14];
-        unsafe {
-            let counts = Self::new(_mm256_shuffle_epi8(counts.0, cast([LOW_BYTE_TWICE; 2])));
-            let places = (counts & Self::splat(0x0f0f)) ^ Self::splat(0x0800);
-            let powers = _mm256_shuffle_epi8(cast([power_bytes; 2]), places.0);
-            Self::new(_mm256_mullo_epi16(high.0, powers)) | Self::new(_mm256_mulhi_epu16(low.0, powers))
+        /// AVX2 cannot shift 16-bit lanes by counts of their own, so this multiplies them by a power of two.
+        /// Its low byte is looked up at `count % 16`, and its high byte, 8 places on, in the same table.
+        fn multiply_narrow([low, high]: [Self; 2], counts: Self, power_bytes: [u8; 16]) -> Self {
+            const LOW_BYTE_TWICE: [u8; 16] = [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14];
+            unsafe {
+                let counts = Self::new(_mm256_shuffle_epi8(counts.0, cast([LOW_BYTE_TWICE; 2])));
+                let places = (counts & Self::splat(0x0f0f)) ^ Self::splat(0x0800);
+                let powers = _mm256_shuffle_epi8(cast([power_bytes; 2]), places.0);
+                Self::new(_mm256_mullo_epi16(high.0, powers)) | Self::new(_mm256_mulhi_epu16(low.0, powers))
+            }
         }
     }
 }
@@ -184,80 +150,72 @@ impl<L: Lane> Avx2Lanes<L> {
 impl<L: Lane> Lanes<L> for Avx2Lanes<L> {
     const COUNT: usize = 32 / size_of::<L>();
 
-    #[inline(always)]
-    fn shift_left(self, bits: u32) -> Self {
-        Self::new(by_width!(_mm256_sll_epi16, _mm256_sll_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
-    }
-
-    #[inline(always)]
-    fn shift_right(self, bits: u32) -> Self {
-        Self::new(by_width!(_mm256_srl_epi16, _mm256_srl_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
-    }
-
-    #[inline(always)]
-    fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
-        if L::IS_NARROW {
-            return Self::multiply_narrow([low, high], counts, RISING_POWERS);
+    inlined! {
+        fn shift_left(self, bits: u32) -> Self {
+            Self::new(by_width!(_mm256_sll_epi16, _mm256_sll_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
         }
-        let counts = counts & Self::splat(31);
-        let rest = Self::splat(32) - counts;
-        unsafe { Self::new(_mm256_sllv_epi32(high.0, counts.0)) | Self::new(_mm256_srlv_epi32(low.0, rest.0)) }
-    }
 
-    #[inline(always)]
-    fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
-        if L::IS_NARROW {
-            // This is a shift left by 16 - count, in two parts, since 2^16 does not fit a lane.
-            let doubled = [low.shift_left(1), high.shift_left(1) | low.shift_right(15)];
-            return Self::multiply_narrow(doubled, counts, FALLING_POWERS);
+        fn shift_right(self, bits: u32) -> Self {
+            Self::new(by_width!(_mm256_srl_epi16, _mm256_srl_epi32, self.0, _mm_cvtsi32_si128(bits as i32)))
         }
-        let counts = counts & Self::splat(31);
-        let rest = Self::splat(32) - counts;
-        unsafe { Self::new(_mm256_srlv_epi32(low.0, counts.0)) | Self::new(_mm256_sllv_epi32(high.0, rest.0)) }
-    }
 
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self::new(by_width!(_mm256_min_epu16, _mm256_min_epu32, self.0, other.0))
-    }
-
-    #[inline(always)]
-    fn equals(self, other: Self) -> Self {
-        Self::new(by_width!(_mm256_cmpeq_epi16, _mm256_cmpeq_epi32, self.0, other.0))
-    }
-
-    /// Multiply-adds sum the counts of a lane's bytes.
-    #[inline(always)]
-    fn ones_times_128(self) -> Self {
-        unsafe {
-            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi8(128u8 as i8), ones_in_32_bytes(self.0));
-            Self::new(if L::IS_NARROW { pairs } else { _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)) })
-        }
-    }
-
-    #[inline(always)]
-    fn nonzero(self) -> u32 {
-        let zero = self.equals(Self::splat(0)).0;
-        let zero = unsafe {
+        fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
             if L::IS_NARROW {
-                _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(zero), _mm256_extracti128_si256::<1>(zero)))
-            } else {
-                _mm256_movemask_ps(_mm256_castsi256_ps(zero))
+                return Self::multiply_narrow([low, high], counts, RISING_POWERS);
             }
-        };
-        zero as u32 ^ ((1 << Self::COUNT) - 1)
-    }
+            let counts = counts & Self::splat(31);
+            let rest = Self::splat(32) - counts;
+            unsafe { Self::new(_mm256_sllv_epi32(high.0, counts.0)) | Self::new(_mm256_srlv_epi32(low.0, rest.0)) }
+        }
 
-    #[inline(always)]
-    fn store_kept(self, keep: u32, to: &mut [L]) {
-        let to = &mut to[..Self::COUNT];
-        unsafe {
+        fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
             if L::IS_NARROW {
-                let orders = _mm256_set_m128i(narrow_order(keep, 1), narrow_order(keep, 0));
-                store_narrow_parts(cast::<_, [_; 2]>(_mm256_shuffle_epi8(self.0, orders)), keep, to);
-            } else {
-                let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(KEPT_U32S_FIRST[keep as usize % 256])));
-                _mm256_storeu_si256(to.as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(self.0, order));
+                // This is a shift left by 16 - count, in two parts, since 2^16 does not fit a lane.
+                let doubled = [low.shift_left(1), high.shift_left(1) | low.shift_right(15)];
+                return Self::multiply_narrow(doubled, counts, FALLING_POWERS);
+            }
+            let counts = counts & Self::splat(31);
+            let rest = Self::splat(32) - counts;
+            unsafe { Self::new(_mm256_srlv_epi32(low.0, counts.0)) | Self::new(_mm256_sllv_epi32(high.0, rest.0)) }
+        }
+
+        fn min(self, other: Self) -> Self { Self::new(by_width!(_mm256_min_epu16, _mm256_min_epu32, self.0, other.0)) }
+
+        fn equals(self, other: Self) -> Self {
+            Self::new(by_width!(_mm256_cmpeq_epi16, _mm256_cmpeq_epi32, self.0, other.0))
+        }
+
+        /// Multiply-adds sum the counts of a lane's bytes.
+        fn ones_times_128(self) -> Self {
+            unsafe {
+                let pairs = _mm256_maddubs_epi16(_mm256_set1_epi8(128u8 as i8), ones_in_32_bytes(self.0));
+                Self::new(if L::IS_NARROW { pairs } else { _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)) })
+            }
+        }
+
+        fn nonzero(self) -> u32 {
+            let zero = self.equals(Self::splat(0)).0;
+            let zero = unsafe {
+                if L::IS_NARROW {
+                    let (low, high) = (_mm256_castsi256_si128(zero), _mm256_extracti128_si256::<1>(zero));
+                    _mm_movemask_epi8(_mm_packs_epi16(low, high))
+                } else {
+                    _mm256_movemask_ps(_mm256_castsi256_ps(zero))
+                }
+            };
+            zero as u32 ^ ((1 << Self::COUNT) - 1)
+        }
+
+        fn store_kept(self, keep: u32, to: &mut [L]) {
+            let to = &mut to[..Self::COUNT];
+            unsafe {
+                if L::IS_NARROW {
+                    let orders = _mm256_set_m128i(narrow_order(keep, 1), narrow_order(keep, 0));
+                    store_narrow_parts(cast::<_, [_; 2]>(_mm256_shuffle_epi8(self.0, orders)), keep, to);
+                } else {
+                    let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(cast(KEPT_U32S_FIRST[keep as usize % 256])));
+                    _mm256_storeu_si256(to.as_mut_ptr().cast(), _mm256_permutevar8x32_epi32(self.0, order));
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, by_name};
 
 /// The vector instructions that CPU threads count with. The choice changes the speed, never the count.
 ///
@@ -86,9 +86,6 @@ impl FromStr for InstructionSet {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|set| set.name() == name).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|set| set.name()).collect();
-            Error::input(format!("'{name}' is not an instruction set: use one of {}", names.join(", ")))
-        })
+        by_name(name, "an instruction set", Self::ALL, Self::name)
     }
 }

@@ -62,6 +62,12 @@ pub trait Lanes<L: Lane>:
     fn store_kept(self, keep: u32, to: &mut [L]);
 }
 
+/// Marks each function `#[inline(always)]`. One that was called instead would be compiled without the instructions.
+macro_rules! inlined {
+    ($($function:item)+) => { $(#[inline(always)] $function)+ };
+}
+pub(super) use inlined;
+
 /// Implements the operators that [`Lanes`] requires for a tuple of a register and a marker, from one expression each.
 macro_rules! operators {
     ([$($generics:tt)*] $lanes:ty:) => {};

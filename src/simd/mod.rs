@@ -51,6 +51,18 @@ macro_rules! with_simd {
 }
 pub(crate) use with_simd;
 
+/// Evaluates an expression that is compiled with the instructions of a [`Simd`]. Mark all that it calls as
+/// `#[inline(always)]`.
+macro_rules! vectorized {
+    ($simd:expr, $work:expr) => {
+        $simd.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorized;
+
 /// Calls a generic test with each instruction set that the processor has.
 #[cfg(test)]
 macro_rules! with_each_simd {
@@ -95,7 +107,7 @@ impl Vectors {
 
 /// An instruction set. Holding a value proves that the processor runs it.
 ///
-/// Code that uses one must be inlined into a [`Kernel`], or it is compiled without the instructions.
+/// Code that uses one must be inlined into a [`vectorized`] expression, or it is compiled without the instructions.
 pub trait Simd: Copy + Send + Sync + 'static {
     type Lanes<L: Lane>: Lanes<L>;
     /// [`Simd::BYTES`] bytes, each a lane.
@@ -104,8 +116,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// How many 64-bit words [`Simd::compress`] takes at once.
     const WORDS: usize;
 
-    /// Runs a kernel that is compiled with these instructions.
-    fn run<K: Kernel>(self, kernel: K) -> K::Output;
+    /// For [`vectorized`]. An `FnOnce` would be called through an adapter, which is compiled without the instructions.
+    fn run<T>(self, work: impl FnMut() -> T) -> T;
 
     /// The low bits of `value` in every lane.
     fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L>;
@@ -149,22 +161,4 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Copies the words that `chosen` names to the front of `out`, and may overwrite the rest.
     /// Both slices have [`Simd::WORDS`] words.
     fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]);
-}
-
-/// Work for [`Simd::run`] to compile with its instructions. Mark `run`, or the closure, and all
-/// that it calls as `#[inline(always)]`.
-pub trait Kernel {
-    type Output;
-
-    fn run(self) -> Self::Output;
-}
-
-/// Not `FnOnce`: that would call most closures through an adapter, which is compiled without the instructions.
-impl<T, F: FnMut() -> T> Kernel for F {
-    type Output = T;
-
-    #[inline(always)]
-    fn run(mut self) -> T {
-        self()
-    }
 }

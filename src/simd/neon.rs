@@ -8,8 +8,8 @@ use std::marker::PhantomData;
 
 use bytemuck::{bytes_of, cast, cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::lanes::{kept_first, operators};
-use super::{Cells, Kernel, Lane, Lanes, Simd};
+use super::lanes::{inlined, kept_first, operators};
+use super::{Cells, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neon;
@@ -47,89 +47,55 @@ impl Simd for Neon {
     const WORDS: usize = 4;
 
     #[inline(never)]
-    fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        kernel.run()
+    fn run<T>(self, mut work: impl FnMut() -> T) -> T {
+        work()
     }
 
-    #[inline(always)]
-    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
-        NeonLanes::splat(value)
-    }
+    inlined! {
+        fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> { NeonLanes::splat(value) }
 
-    #[inline(always)]
-    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
-        NeonLanes::new(pod_read_unaligned(cast_slice(&from[..NeonLanes::<L>::COUNT])))
-    }
+        fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
+            NeonLanes::new(pod_read_unaligned(cast_slice(&from[..NeonLanes::<L>::COUNT])))
+        }
 
-    #[inline(always)]
-    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
-        NeonLanes::new(bytemuck::cast(bytemuck::cast::<_, [u32; 4]>(indices.0).map(|index| table[index as usize % 32])))
-    }
+        fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+            NeonLanes::new(cast(cast::<_, [u32; 4]>(indices.0).map(|index| table[index as usize % 32])))
+        }
 
-    #[inline(always)]
-    fn and(self, a: Vector, b: Vector) -> Vector {
-        by_half!(vandq_u8, a, b)
-    }
+        fn and(self, a: Vector, b: Vector) -> Vector { by_half!(vandq_u8, a, b) }
+        fn or(self, a: Vector, b: Vector) -> Vector { by_half!(vorrq_u8, a, b) }
+        fn and_not(self, a: Vector, b: Vector) -> Vector { by_half!(vbicq_u8, a, b) }
+        fn max(self, a: Vector, b: Vector) -> Vector { by_half!(vmaxq_u8, a, b) }
 
-    #[inline(always)]
-    fn or(self, a: Vector, b: Vector) -> Vector {
-        by_half!(vorrq_u8, a, b)
-    }
+        fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
+            let ones = by_half!(vcntq_u8, bits);
+            by_half!(vqaddq_u8, counts, ones)
+        }
 
-    #[inline(always)]
-    fn and_not(self, a: Vector, b: Vector) -> Vector {
-        by_half!(vbicq_u8, a, b)
-    }
+        fn is_zero(self, [low, high]: Vector) -> bool { unsafe { vmaxvq_u32(cast(vorrq_u8(low, high))) == 0 } }
+        fn nonzero_words(self, a: Vector) -> u32 { overlapping_words(cast(a), cast(a)) }
+        fn is_saturated(self, [low, high]: Vector) -> bool { unsafe { vmaxvq_u8(vmaxq_u8(low, high)) == u8::MAX } }
 
-    #[inline(always)]
-    fn max(self, a: Vector, b: Vector) -> Vector {
-        by_half!(vmaxq_u8, a, b)
-    }
+        fn interleave(self, a: Vector, b: Vector) -> [Vector; 2] {
+            [by_half!(vzip1q_u8, a, b), by_half!(vzip2q_u8, a, b)]
+        }
 
-    #[inline(always)]
-    fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
-        let ones = by_half!(vcntq_u8, bits);
-        by_half!(vqaddq_u8, counts, ones)
-    }
+        fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
+            let (sums, bytes): ([uint16x8_t; 2], uint8x16_t) = (cast(cells.0), cast(*bytes));
+            let widened = unsafe { [vmovl_u8(vget_low_u8(bytes)), vmovl_high_u8(bytes)] };
+            cells.0 = cast(by_half!(vqaddq_u16, sums, widened));
+        }
 
-    #[inline(always)]
-    fn is_zero(self, [low, high]: Vector) -> bool {
-        unsafe { vmaxvq_u32(cast(vorrq_u8(low, high))) == 0 }
-    }
+        fn disjoint(self, words: &[u64], mask: u64) -> u8 {
+            overlapping_words(load_words(words), [unsafe { vdupq_n_u64(mask) }; 2]) as u8 ^ 15
+        }
 
-    #[inline(always)]
-    fn nonzero_words(self, a: Vector) -> u32 {
-        overlapping_words(cast(a), cast(a))
-    }
-
-    #[inline(always)]
-    fn is_saturated(self, [low, high]: Vector) -> bool {
-        unsafe { vmaxvq_u8(vmaxq_u8(low, high)) == u8::MAX }
-    }
-
-    #[inline(always)]
-    fn interleave(self, a: Vector, b: Vector) -> [Vector; 2] {
-        [by_half!(vzip1q_u8, a, b), by_half!(vzip2q_u8, a, b)]
-    }
-
-    #[inline(always)]
-    fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
-        let (sums, bytes): ([uint16x8_t; 2], uint8x16_t) = (cast(cells.0), cast(*bytes));
-        let widened = unsafe { [vmovl_u8(vget_low_u8(bytes)), vmovl_high_u8(bytes)] };
-        cells.0 = cast(by_half!(vqaddq_u16, sums, widened));
-    }
-
-    #[inline(always)]
-    fn disjoint(self, words: &[u64], mask: u64) -> u8 {
-        overlapping_words(load_words(words), [unsafe { vdupq_n_u64(mask) }; 2]) as u8 ^ 15
-    }
-
-    #[inline(always)]
-    fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]) {
-        let (bytes, order): (uint8x16x2_t, Vector) =
-            (cast(load_words(words)), cast(KEPT_U64S_FIRST[usize::from(chosen & 15)]));
-        let packed: [u64; 4] = cast(by_half!(vqtbl2q_u8, [bytes; 2], order));
-        out.copy_from_slice(&packed);
+        fn compress(self, words: &[u64], chosen: u8, out: &mut [u64]) {
+            let (bytes, order): (uint8x16x2_t, Vector) =
+                (cast(load_words(words)), cast(KEPT_U64S_FIRST[usize::from(chosen & 15)]));
+            let packed: [u64; 4] = cast(by_half!(vqtbl2q_u8, [bytes; 2], order));
+            out.copy_from_slice(&packed);
+        }
     }
 }
 
@@ -151,82 +117,60 @@ operators! { [L: Lane] NeonLanes<L>:
 }
 
 impl<L: Lane> NeonLanes<L> {
-    #[inline(always)]
-    fn new(register: uint8x16_t) -> Self {
-        Self(register, PhantomData)
-    }
+    inlined! {
+        fn new(register: uint8x16_t) -> Self { Self(register, PhantomData) }
 
-    #[inline(always)]
-    fn splat(value: u32) -> Self {
-        Self::new(if L::IS_NARROW { cast([value as u16; 8]) } else { cast([value; 4]) })
-    }
+        fn splat(value: u32) -> Self {
+            Self::new(if L::IS_NARROW { cast([value as u16; 8]) } else { cast([value; 4]) })
+        }
 
-    /// Shifts left, or right where the count is negative. A shift by the lane's width gives zero.
-    #[inline(always)]
-    fn shift(self, counts: Self) -> Self {
-        Self::new(by_width!(vshlq_u16, vshlq_u32, self.0, counts.0))
+        /// Shifts left, or right where the count is negative. A shift by the lane's width gives zero.
+        fn shift(self, counts: Self) -> Self { Self::new(by_width!(vshlq_u16, vshlq_u32, self.0, counts.0)) }
     }
 }
 
 impl<L: Lane> Lanes<L> for NeonLanes<L> {
     const COUNT: usize = 16 / size_of::<L>();
 
-    #[inline(always)]
-    fn shift_left(self, bits: u32) -> Self {
-        self.shift(Self::splat(bits))
-    }
+    inlined! {
+        fn shift_left(self, bits: u32) -> Self { self.shift(Self::splat(bits)) }
+        fn shift_right(self, bits: u32) -> Self { self.shift(Self::splat(bits.wrapping_neg())) }
 
-    #[inline(always)]
-    fn shift_right(self, bits: u32) -> Self {
-        self.shift(Self::splat(bits.wrapping_neg()))
-    }
+        fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
+            let counts = counts & Self::splat(L::BITS - 1);
+            high.shift(counts) | low.shift(counts - Self::splat(L::BITS))
+        }
 
-    #[inline(always)]
-    fn funnel_left([low, high]: [Self; 2], counts: Self) -> Self {
-        let counts = counts & Self::splat(L::BITS - 1);
-        high.shift(counts) | low.shift(counts - Self::splat(L::BITS))
-    }
+        fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
+            let counts = counts & Self::splat(L::BITS - 1);
+            low.shift(Self::splat(0) - counts) | high.shift(Self::splat(L::BITS) - counts)
+        }
 
-    #[inline(always)]
-    fn funnel_right([low, high]: [Self; 2], counts: Self) -> Self {
-        let counts = counts & Self::splat(L::BITS - 1);
-        low.shift(Self::splat(0) - counts) | high.shift(Self::splat(L::BITS) - counts)
-    }
+        fn min(self, other: Self) -> Self { Self::new(by_width!(vminq_u16, vminq_u32, self.0, other.0)) }
+        fn equals(self, other: Self) -> Self { Self::new(by_width!(vceqq_u16, vceqq_u32, self.0, other.0)) }
 
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self::new(by_width!(vminq_u16, vminq_u32, self.0, other.0))
-    }
+        fn ones_times_128(self) -> Self {
+            let pairs = unsafe { vpaddlq_u8(vcntq_u8(self.0)) };
+            Self::new(if L::IS_NARROW { cast(pairs) } else { cast(unsafe { vpaddlq_u16(pairs) }) }).shift_left(7)
+        }
 
-    #[inline(always)]
-    fn equals(self, other: Self) -> Self {
-        Self::new(by_width!(vceqq_u16, vceqq_u32, self.0, other.0))
-    }
-
-    #[inline(always)]
-    fn ones_times_128(self) -> Self {
-        let pairs = unsafe { vpaddlq_u8(vcntq_u8(self.0)) };
-        Self::new(if L::IS_NARROW { cast(pairs) } else { cast(unsafe { vpaddlq_u16(pairs) }) }).shift_left(7)
-    }
-
-    /// Sums a bit of each lane's own, as [`overlapping_words`] does.
-    #[inline(always)]
-    fn nonzero(self) -> u32 {
-        let nonzero: uint8x16_t = by_width!(vtstq_u16, vtstq_u32, self.0, self.0);
-        unsafe {
-            if L::IS_NARROW {
-                vaddvq_u16(vandq_u16(cast(nonzero), cast([1u16, 2, 4, 8, 16, 32, 64, 128]))).into()
-            } else {
-                vaddvq_u32(vandq_u32(cast(nonzero), cast([1u32, 2, 4, 8])))
+        /// Sums a bit of each lane's own, as [`overlapping_words`] does.
+        fn nonzero(self) -> u32 {
+            let nonzero: uint8x16_t = by_width!(vtstq_u16, vtstq_u32, self.0, self.0);
+            unsafe {
+                if L::IS_NARROW {
+                    vaddvq_u16(vandq_u16(cast(nonzero), cast([1u16, 2, 4, 8, 16, 32, 64, 128]))).into()
+                } else {
+                    vaddvq_u32(vandq_u32(cast(nonzero), cast([1u32, 2, 4, 8])))
+                }
             }
         }
-    }
 
-    #[inline(always)]
-    fn store_kept(self, keep: u32, to: &mut [L]) {
-        let order =
-            if L::IS_NARROW { KEPT_U16S_FIRST[keep as usize % 256] } else { KEPT_U32S_FIRST[keep as usize % 16] };
-        let kept = unsafe { vqtbl1q_u8(self.0, cast(order)) };
-        cast_slice_mut(&mut to[..Self::COUNT]).copy_from_slice(bytes_of(&kept));
+        fn store_kept(self, keep: u32, to: &mut [L]) {
+            let order =
+                if L::IS_NARROW { KEPT_U16S_FIRST[keep as usize % 256] } else { KEPT_U32S_FIRST[keep as usize % 16] };
+            let kept = unsafe { vqtbl1q_u8(self.0, cast(order)) };
+            cast_slice_mut(&mut to[..Self::COUNT]).copy_from_slice(bytes_of(&kept));
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::lanes::operators;
-use super::{Cells, Kernel, Lane, Lanes, Simd};
+use super::lanes::{inlined, operators};
+use super::{Cells, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -33,92 +33,54 @@ impl Simd for Portable {
     const WORDS: usize = 1;
 
     #[inline(never)]
-    fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        kernel.run()
+    fn run<T>(self, mut work: impl FnMut() -> T) -> T {
+        work()
     }
 
-    #[inline(always)]
-    fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> {
-        OneLane::new(value)
-    }
+    inlined! {
+        fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> { OneLane::new(value) }
+        fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> { OneLane(from[0]) }
 
-    #[inline(always)]
-    fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> {
-        OneLane(from[0])
-    }
+        fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
+            OneLane(table[indices.0 as usize % 32])
+        }
 
-    #[inline(always)]
-    fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
-        OneLane(table[indices.0 as usize % 32])
-    }
+        fn and(self, a: Vector, b: Vector) -> Vector { by_word(a, b, |a, b| a & b) }
+        fn or(self, a: Vector, b: Vector) -> Vector { by_word(a, b, |a, b| a | b) }
+        fn and_not(self, a: Vector, b: Vector) -> Vector { by_word(a, b, |a, b| a & !b) }
+        fn max(self, a: Vector, b: Vector) -> Vector { by_lane(a, b, u8::max) }
 
-    #[inline(always)]
-    fn and(self, a: Vector, b: Vector) -> Vector {
-        by_word(a, b, |a, b| a & b)
-    }
+        fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
+            by_lane(counts, bits, |count, bits| count.saturating_add(bits.count_ones() as u8))
+        }
 
-    #[inline(always)]
-    fn or(self, a: Vector, b: Vector) -> Vector {
-        by_word(a, b, |a, b| a | b)
-    }
+        fn is_zero(self, a: Vector) -> bool { a.0 == [0; 32] }
 
-    #[inline(always)]
-    fn and_not(self, a: Vector, b: Vector) -> Vector {
-        by_word(a, b, |a, b| a & !b)
-    }
+        fn nonzero_words(self, a: Vector) -> u32 {
+            a.0.as_chunks::<8>().0.iter().rev().fold(0, |words, &word| words << 1 | u32::from(word != [0; 8]))
+        }
 
-    #[inline(always)]
-    fn max(self, a: Vector, b: Vector) -> Vector {
-        by_lane(a, b, u8::max)
-    }
+        fn is_saturated(self, a: Vector) -> bool { a.0.into_iter().fold(0, u8::max) == u8::MAX }
 
-    #[inline(always)]
-    fn add_ones(self, counts: Vector, bits: Vector) -> Vector {
-        by_lane(counts, bits, |count, bits| count.saturating_add(bits.count_ones() as u8))
-    }
+        fn interleave(self, a: Vector, b: Vector) -> [Vector; 2] {
+            let mut halves = [Vector::zeroed(); 2];
+            for (half, out) in halves.iter_mut().enumerate() {
+                for pair in 0..16 {
+                    let lane = pair / 8 * 16 + half * 8 + pair % 8;
+                    (out.0[2 * pair], out.0[2 * pair + 1]) = (a.0[lane], b.0[lane]);
+                }
+            }
+            halves
+        }
 
-    #[inline(always)]
-    fn is_zero(self, a: Vector) -> bool {
-        a.0 == [0; 32]
-    }
-
-    #[inline(always)]
-    fn nonzero_words(self, a: Vector) -> u32 {
-        a.0.as_chunks::<8>().0.iter().rev().fold(0, |words, &word| words << 1 | u32::from(word != [0; 8]))
-    }
-
-    #[inline(always)]
-    fn is_saturated(self, a: Vector) -> bool {
-        a.0.into_iter().fold(0, u8::max) == u8::MAX
-    }
-
-    #[inline(always)]
-    fn interleave(self, a: Vector, b: Vector) -> [Vector; 2] {
-        let mut halves = [Vector::zeroed(); 2];
-        for (half, out) in halves.iter_mut().enumerate() {
-            for pair in 0..16 {
-                let lane = pair / 8 * 16 + half * 8 + pair % 8;
-                (out.0[2 * pair], out.0[2 * pair + 1]) = (a.0[lane], b.0[lane]);
+        fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
+            for (cell, &byte) in cells.0.iter_mut().zip(bytes) {
+                *cell = cell.saturating_add(byte.into());
             }
         }
-        halves
-    }
 
-    #[inline(always)]
-    fn add_bytes(self, cells: &mut Cells, bytes: &[u8; 16]) {
-        for (cell, &byte) in cells.0.iter_mut().zip(bytes) {
-            *cell = cell.saturating_add(byte.into());
-        }
-    }
-
-    #[inline(always)]
-    fn disjoint(self, words: &[u64], mask: u64) -> u8 {
-        u8::from(words[0] & mask == 0)
-    }
-
-    #[inline(always)]
-    fn compress(self, words: &[u64], _chosen: u8, out: &mut [u64]) {
-        out[0] = words[0];
+        fn disjoint(self, words: &[u64], mask: u64) -> u8 { u8::from(words[0] & mask == 0) }
+        fn compress(self, words: &[u64], _chosen: u8, out: &mut [u64]) { out[0] = words[0]; }
     }
 }
 
@@ -135,62 +97,31 @@ operators! { [L: Lane] OneLane<L>:
 }
 
 impl<L: Lane> OneLane<L> {
-    #[inline(always)]
-    fn new(value: u32) -> Self {
-        Self(L::truncate(value))
-    }
-
-    #[inline(always)]
-    fn joined([low, high]: [Self; 2]) -> u64 {
-        u64::from(high.0.into()) << L::BITS | u64::from(low.0.into())
+    inlined! {
+        fn new(value: u32) -> Self { Self(L::truncate(value)) }
+        fn joined([low, high]: [Self; 2]) -> u64 { u64::from(high.0.into()) << L::BITS | u64::from(low.0.into()) }
     }
 }
 
 impl<L: Lane> Lanes<L> for OneLane<L> {
     const COUNT: usize = 1;
 
-    #[inline(always)]
-    fn shift_left(self, bits: u32) -> Self {
-        Self::new(self.0.into() << bits)
-    }
+    inlined! {
+        fn shift_left(self, bits: u32) -> Self { Self::new(self.0.into() << bits) }
+        fn shift_right(self, bits: u32) -> Self { Self::new(self.0.into() >> bits) }
 
-    #[inline(always)]
-    fn shift_right(self, bits: u32) -> Self {
-        Self::new(self.0.into() >> bits)
-    }
+        fn funnel_left(halves: [Self; 2], counts: Self) -> Self {
+            Self::new((Self::joined(halves) << (counts.0.into() % L::BITS) >> L::BITS) as u32)
+        }
 
-    #[inline(always)]
-    fn funnel_left(halves: [Self; 2], counts: Self) -> Self {
-        Self::new((Self::joined(halves) << (counts.0.into() % L::BITS) >> L::BITS) as u32)
-    }
+        fn funnel_right(halves: [Self; 2], counts: Self) -> Self {
+            Self::new((Self::joined(halves) >> (counts.0.into() % L::BITS)) as u32)
+        }
 
-    #[inline(always)]
-    fn funnel_right(halves: [Self; 2], counts: Self) -> Self {
-        Self::new((Self::joined(halves) >> (counts.0.into() % L::BITS)) as u32)
-    }
-
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        Self::new(self.0.into().min(other.0.into()))
-    }
-
-    #[inline(always)]
-    fn equals(self, other: Self) -> Self {
-        Self::new(u32::from(self.0.into() == other.0.into()).wrapping_neg())
-    }
-
-    #[inline(always)]
-    fn ones_times_128(self) -> Self {
-        Self::new(self.0.into().count_ones() << 7)
-    }
-
-    #[inline(always)]
-    fn nonzero(self) -> u32 {
-        u32::from(self.0.into() != 0)
-    }
-
-    #[inline(always)]
-    fn store_kept(self, _keep: u32, to: &mut [L]) {
-        to[0] = self.0;
+        fn min(self, other: Self) -> Self { Self::new(self.0.into().min(other.0.into())) }
+        fn equals(self, other: Self) -> Self { Self::new(u32::from(self.0.into() == other.0.into()).wrapping_neg()) }
+        fn ones_times_128(self) -> Self { Self::new(self.0.into().count_ones() << 7) }
+        fn nonzero(self) -> u32 { u32::from(self.0.into() != 0) }
+        fn store_kept(self, _keep: u32, to: &mut [L]) { to[0] = self.0; }
     }
 }

@@ -155,7 +155,9 @@ fn names_stay_as_released_and_parse_back() {
 fn each_name_runs_its_own_code_or_none() {
     let expected = ["Avx512<true>", "Avx512<false>", "Avx2", "Neon", "Portable"];
     for (&set, expected) in InstructionSet::ALL.iter().zip(expected) {
-        let code = std::panic::catch_unwind(|| with_simd!(set, |simd| std::any::type_name_of_val(&simd).rsplit("::").next().unwrap()));
+        let code = std::panic::catch_unwind(|| {
+            with_simd!(set, |simd| std::any::type_name_of_val(&simd).rsplit("::").next().unwrap())
+        });
         assert_eq!(code.ok(), set.is_available().then_some(expected));
     }
 }

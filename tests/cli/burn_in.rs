@@ -50,9 +50,7 @@ fn a_killed_burn_in_leaves_a_report_that_shows_it_and_fails_the_gate() {
 #[test]
 #[cfg(target_os = "linux")]
 fn one_cards_failure_is_timed_and_does_not_stop_the_others() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = Scratch::new();
     let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d").unwrap().map(|entry| entry.unwrap().path());
     let is_lavapipes = |path: &std::path::PathBuf| {

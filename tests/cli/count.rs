@@ -151,9 +151,7 @@ fn without_a_driver_only_a_named_gpu_fails() {
 #[cfg(target_os = "linux")]
 fn a_missing_loader_and_a_missing_driver_each_get_their_own_cure() {
     // Only a machine that has an adapter is known to have a loader.
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = Scratch::new();
     // The dynamic linker gives up at the first file of that name.
     scratch.write("libvulkan.so.1", "");
@@ -171,9 +169,7 @@ fn a_missing_loader_and_a_missing_driver_each_get_their_own_cure() {
 
 #[test]
 fn a_listed_adapter_can_be_named() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let first = &run("devices --format json", 0).objects()[0];
     assert!(["name", "backend", "driver", "kind"].iter().all(|key| first[key].is_string()) && first["index"] == 0);
     assert_eq!(run("count 8 --device 0 --format json", 0).object()["devices"][0]["name"], first["name"]);

@@ -71,9 +71,7 @@ fn an_audit_of_many_files_can_keep_to_one_worker() {
 #[test]
 #[cfg(feature = "faults")]
 fn an_auditor_that_is_wrong_costs_the_file_nothing() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = Scratch::new();
     scratch.run("count 12 --device cpu --checkpoint run", 0);
     scratch.with_fault("miscount", "audit run --device gpu --sample 200", 1);

@@ -6,9 +6,7 @@ use crate::support::*;
 
 #[test]
 fn lost_work_is_done_again_or_the_run_fails() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = &Scratch::new();
     for method in ALL_METHODS {
         // The small budget makes sure that there are enough dispatches to strike.
@@ -25,9 +23,7 @@ fn lost_work_is_done_again_or_the_run_fails() {
 
 #[test]
 fn a_lost_devices_units_go_to_the_others() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     // The reference may finish before the GPU is lost.
     let count = "count 16 --method carry-chain --device gpu,reference --format json";
     eventually(|| {
@@ -39,9 +35,7 @@ fn a_lost_devices_units_go_to_the_others() {
 
 #[test]
 fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let count =
         "count 14 --method carry-chain --device gpu --step-budget 200000 --lanes 1 --workgroup-size 1 --format json";
     let gpu = run("count 1 --device gpu --format json", 0).object();
@@ -66,9 +60,7 @@ fn a_budget_past_a_drivers_loop_cap_never_miscounts() {
 
 #[test]
 fn a_miscounting_kernel_is_caught_and_can_be_reproduced() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = &Scratch::new();
     for method in ALL_METHODS {
         for n in [10, 24] {
@@ -87,9 +79,7 @@ fn a_miscounting_kernel_is_caught_and_can_be_reproduced() {
 
 #[test]
 fn a_fault_in_only_the_deepest_variant_is_caught_by_verify_and_by_a_runs_probes() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = &Scratch::new();
     for method in ["color-split", "necklace"] {
         // One probe for each set of variants.
@@ -105,9 +95,7 @@ fn a_fault_in_only_the_deepest_variant_is_caught_by_verify_and_by_a_runs_probes(
 
 #[test]
 fn a_failed_probe_stops_the_run_and_marks_the_devices_results() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = &Scratch::new();
     // Sound results of both devices are in the file before the GPU goes wrong.
     let shard = |index, device| {

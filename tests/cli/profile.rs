@@ -2,9 +2,7 @@ use crate::support::*;
 
 #[test]
 fn a_profile_names_each_kernel_and_accounts_for_the_whole_run() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     for (method, kernels) in [("carry-chain", &["search"][..]), ("necklace", &["any-depth", "multiply"])] {
         let printed = run(&format!("count 12 --method {method} --device gpu --quiet --format json --profile"), 0);
         assert_published(&printed.object());

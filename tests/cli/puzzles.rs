@@ -124,9 +124,7 @@ fn solve_prints_what_check_accepts() {
 #[test]
 #[cfg(feature = "faults")]
 fn a_probe_catches_a_wrong_kernel_on_a_blocked_board_and_can_be_run_again() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = Scratch::new();
     scratch.write("board", grid(19));
     let printed = scratch.with_fault("miscount", "count 19 --board board --device gpu --quiet", 1);

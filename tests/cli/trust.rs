@@ -45,9 +45,7 @@ fn count_until_caught(scratch: &Scratch, devices: &str, tries: u32) {
 #[test]
 #[cfg(feature = "faults")]
 fn the_loser_of_a_dispute_between_two_devices_loses_all_its_results() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = &Scratch::new();
     count_until_caught(scratch, "gpu,reference", 8);
     let resumed = scratch.run("count 16 --place 0:3 --checkpoint run --device cpu --format json", 0);
@@ -60,9 +58,7 @@ fn the_loser_of_a_dispute_between_two_devices_loses_all_its_results() {
 #[test]
 #[cfg(feature = "faults")]
 fn a_rare_fault_on_the_only_device_is_seen() {
-    if skips_gpu() {
-        return;
-    }
+    needs_gpu!();
     let scratch = &Scratch::new();
     count_until_caught(scratch, "gpu", 2);
     scratch.run("status run", 1).complains("has different subtotals").complains("nqueens audit run");

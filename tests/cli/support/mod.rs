@@ -21,6 +21,16 @@ pub fn skips_gpu() -> bool {
     std::env::var_os("NQUEENS_SKIP_GPU_TESTS").is_some()
 }
 
+/// Ends a test there and then if they were.
+macro_rules! needs_gpu {
+    () => {
+        if skips_gpu() {
+            return;
+        }
+    };
+}
+pub(crate) use needs_gpu;
+
 /// The devices to test on.
 pub fn devices() -> &'static [&'static str] {
     if skips_gpu() { &["cpu"] } else { &["cpu", "gpu"] }

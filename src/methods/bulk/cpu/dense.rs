@@ -7,59 +7,45 @@ use bytemuck::{Zeroable, bytes_of, cast_slice};
 use super::key::{Coded, list_of};
 use super::panel::{PairTable, Panel, fitting};
 use super::table::{STRIP, Table};
-use crate::simd::{Cells, Kernel, Simd};
+use crate::simd::{Cells, Simd, vectorized};
 
 /// How many streamed lists are counted at once. More would push their counts out of the first-level cache.
 pub const BATCH: usize = 256;
 
 /// Counts, for each streamed list and each lane, the pairs that fit.
-pub struct CountHits<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
-    pub simd: S,
-    pub pairs: &'a [PairTable<S, WIDTH>; TABLES],
-    pub survivors: &'a [u64],
-    pub counts: &'a mut [[S::Vector; WIDTH]; BATCH],
-}
-
-impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for CountHits<'_, S, WIDTH, TABLES> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self) {
-        let Self { simd, pairs, survivors, counts } = self;
-        let mut codes = survivors.iter().copied();
-        let mut next = codes.next();
-        // Survivors come by list, so each list's sums stay in registers. Its end is the one branch that is mispredicted.
-        while let Some(first) = next {
-            let (last, mut sums) = (first | Coded::FILES, [S::Vector::zeroed(); WIDTH]);
-            while let Some(code) = next.filter(|&code| code <= last) {
-                for (sum, bits) in sums.iter_mut().zip(fitting(simd, pairs, code)) {
-                    *sum = simd.add_ones(*sum, bits);
-                }
-                next = codes.next();
+#[inline(always)]
+pub fn count_hits<S: Simd, const WIDTH: usize, const TABLES: usize>(
+    simd: S,
+    pairs: &[PairTable<S, WIDTH>; TABLES],
+    survivors: &[u64],
+    counts: &mut [[S::Vector; WIDTH]; BATCH],
+) {
+    let mut codes = survivors.iter().copied();
+    let mut next = codes.next();
+    // Survivors come by list, so each list's sums stay in registers. Its end is the one branch that is mispredicted.
+    while let Some(first) = next {
+        let (last, mut sums) = (first | Coded::FILES, [S::Vector::zeroed(); WIDTH]);
+        while let Some(code) = next.filter(|&code| code <= last) {
+            for (sum, bits) in sums.iter_mut().zip(fitting(simd, pairs, code)) {
+                *sum = simd.add_ones(*sum, bits);
             }
-            counts[list_of(first) % BATCH] = sums;
+            next = codes.next();
         }
+        counts[list_of(first) % BATCH] = sums;
     }
 }
 
-/// Moves the counts to the table, turned so that each lane adds to one [`Cells`].
-pub struct Flush<'a, S: Simd, const WIDTH: usize> {
-    pub panel: &'a Panel<'a, S>,
-    pub pairs: &'a [PairTable<S, WIDTH>],
-    /// The streamed lists that were counted.
-    pub batch: Range<usize>,
-    pub counts: &'a mut [[S::Vector; WIDTH]; BATCH],
-    pub table: &'a mut Table,
-}
-
-impl<S: Simd, const WIDTH: usize> Kernel for Flush<'_, S, WIDTH> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self) {
-        let Self { panel, pairs, batch, counts, table } = self;
-        let simd = panel.simd;
-        for (counts, first) in counts.as_chunks_mut::<STRIP>().0.iter_mut().zip(batch.step_by(STRIP)) {
+/// Moves the counts of a batch of streamed lists to the table, turned so that each lane adds to one [`Cells`].
+pub fn flush<S: Simd, const WIDTH: usize>(
+    panel: &Panel<S>,
+    pairs: &[PairTable<S, WIDTH>],
+    batch: Range<usize>,
+    counts: &mut [[S::Vector; WIDTH]; BATCH],
+    table: &mut Table,
+) {
+    let simd = panel.simd;
+    vectorized!(simd, {
+        for (counts, first) in counts.as_chunks_mut::<STRIP>().0.iter_mut().zip(batch.clone().step_by(STRIP)) {
             let (strip, cells) = (first / STRIP, table.strip_mut(first));
             for (vector, lists) in (0..WIDTH).zip(panel.lists.chunks(S::BYTES)) {
                 let mut largest = S::Vector::zeroed();
@@ -77,7 +63,7 @@ impl<S: Simd, const WIDTH: usize> Kernel for Flush<'_, S, WIDTH> {
                 }
             }
         }
-    }
+    })
 }
 
 /// Lane l of the block before it was transposed is now in vector l % 16, as its part l / 16.
@@ -124,10 +110,7 @@ fn recount<S: Simd, const WIDTH: usize>(
     cells: &mut [Cells],
 ) {
     for &code in panel.survivors.iter().filter(|&&code| list_of(code) / STRIP == strip) {
-        let bits = panel.simd.run(
-            #[inline(always)]
-            || fitting(panel.simd, pairs, code)[vector],
-        );
+        let bits = vectorized!(panel.simd, fitting(panel.simd, pairs, code)[vector]);
         for (&list, bits) in panel.lists[vector * S::BYTES..].iter().zip(bytes_of(&bits)) {
             let cell = &mut cells[usize::from(list)].0[list_of(code) % STRIP];
             *cell = cell.saturating_add(bits.count_ones() as u16);

@@ -1,12 +1,12 @@
 //! Runs the kernels that suit a panel: for its width, its number of pair tables and its packing.
 
-use super::dense::{BATCH, CountHits, Flush};
+use super::dense::{BATCH, count_hits, flush};
 use super::key::{MAX_ROWS, list_of};
-use super::panel::{PAIRS, PANEL_BYTES, PairTable, Panel, Tabulate};
+use super::panel::{PAIRS, PANEL_BYTES, PairTable, Panel, tabulate};
 use super::sparse::{Hits, Scatter};
 use super::table::Table;
 use super::tree::Packing;
-use crate::simd::{Simd, Vectors};
+use crate::simd::{Simd, Vectors, vectorized};
 
 /// Memory that panels reuse.
 pub struct PanelMemory {
@@ -47,7 +47,7 @@ impl<S: Simd> Panel<'_, S> {
         let singles = memory.singles.get_mut().as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
         let pairs = memory.pairs.get_mut().as_chunks_mut::<WIDTH>().0.as_chunks_mut().0;
         let pairs = &mut pairs[..self.rows.pair_tables()];
-        self.simd.run(Tabulate { panel: self, singles, pairs });
+        vectorized!(self.simd, tabulate(self, singles, pairs));
         let counts = memory.counts.get_mut().as_chunks_mut::<WIDTH>().0.first_chunk_mut().expect("room for a batch");
         let hits = &mut memory.hits;
         match pairs.len() {
@@ -77,11 +77,11 @@ impl<S: Simd> Panel<'_, S> {
                     let len =
                         if end == self.width { rest.len() } else { rest.partition_point(|&code| list_of(code) < end) };
                     let survivors = rest.split_off(..len).expect("a part of the rest");
-                    simd.run(CountHits { simd, pairs, survivors, counts });
-                    simd.run(Flush { panel: self, pairs, batch: first..end, counts, table });
+                    vectorized!(simd, count_hits(simd, pairs, survivors, counts));
+                    flush(self, pairs, first..end, counts, table);
                 }
             }
-            Packing::Sparse => simd.run(Scatter { simd, pairs, survivors, lists, hits, table }),
+            Packing::Sparse => vectorized!(simd, Scatter { simd, pairs, survivors, lists, hits, table }.run()),
         }
     }
 }

@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use super::tree::{Packing, Planes};
 use crate::board::members;
 use crate::methods::bulk::Quarter;
-use crate::simd::{Kernel, Simd};
+use crate::simd::Simd;
 
 /// The width of a panel. Twice as much is no faster, since it pushes the pair tables out of the first-level cache.
 pub const PANEL_BYTES: usize = 128;
@@ -85,27 +85,20 @@ pub fn fitting<S: Simd, const WIDTH: usize>(simd: S, pairs: &[PairTable<S, WIDTH
 }
 
 /// Fills the pair tables, but only for squares that the cluster's shared diagonals leave free.
-pub struct Tabulate<'a, S: Simd, const WIDTH: usize> {
-    pub panel: &'a Panel<'a, S>,
-    pub singles: &'a mut [[[S::Vector; WIDTH]; 16]],
-    pub pairs: &'a mut [PairTable<S, WIDTH>],
-}
-
-impl<S: Simd, const WIDTH: usize> Kernel for Tabulate<'_, S, WIDTH> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self) {
-        let Self { panel, singles, pairs } = self;
-        let [firsts, seconds] = singles.first_chunk_mut().expect("room for two rows");
-        for (index, table) in pairs.iter_mut().enumerate() {
-            let first_files = tabulate_row(panel, 2 * index, firsts);
-            for second in members(tabulate_row(panel, 2 * index + 1, seconds)).map(|file| file as usize % 16) {
-                let alive = seconds[second];
-                for first in members(first_files).map(|file| file as usize % 16) {
-                    for vector in 0..WIDTH {
-                        table[16 * second + first][vector] = panel.simd.and(firsts[first][vector], alive[vector]);
-                    }
+#[inline(always)]
+pub fn tabulate<S: Simd, const WIDTH: usize>(
+    panel: &Panel<S>,
+    singles: &mut [[[S::Vector; WIDTH]; 16]],
+    pairs: &mut [PairTable<S, WIDTH>],
+) {
+    let [firsts, seconds] = singles.first_chunk_mut().expect("room for two rows");
+    for (index, table) in pairs.iter_mut().enumerate() {
+        let first_files = tabulate_row(panel, 2 * index, firsts);
+        for second in members(tabulate_row(panel, 2 * index + 1, seconds)).map(|file| file as usize % 16) {
+            let alive = seconds[second];
+            for first in members(first_files).map(|file| file as usize % 16) {
+                for vector in 0..WIDTH {
+                    table[16 * second + first][vector] = panel.simd.and(firsts[first][vector], alive[vector]);
                 }
             }
         }

@@ -7,7 +7,7 @@ use bytemuck::{Zeroable, cast_slice_mut};
 use super::key::Coded;
 use super::tree::{Node, Packing, Planes, Tree};
 use crate::board::members;
-use crate::simd::{Simd, Vectors};
+use crate::simd::{Simd, Vectors, vectorized};
 
 /// A sliced quarter may have 17 files.
 pub const FILE_BITS: usize = 5;
@@ -137,17 +137,14 @@ impl<S: Simd> Slicer<S> {
         }
         lists[lanes.clone()].iter().for_each(|&list| slots[usize::from(list)] = 0);
         for square in squares {
-            let mut present = simd.run(
-                #[inline(always)]
-                || {
-                    transpose::<S>(square);
-                    let mut present = S::Vector::zeroed();
-                    for &plane in &square[..planes.side] {
-                        present = simd.or(present, plane);
-                    }
-                    present
-                },
-            );
+            let mut present = vectorized!(simd, {
+                transpose::<S>(square);
+                let mut present = S::Vector::zeroed();
+                for &plane in &square[..planes.side] {
+                    present = simd.or(present, plane);
+                }
+                present
+            });
             let (rising, falling) = (&square[..planes.side], &square[32..][..planes.side]);
             // Only the empty placement uses no diagonal, and it is alone in its list.
             if placements[0].diagonals == 0 {

@@ -14,7 +14,7 @@ use bytemuck::Zeroable;
 use super::key::list_of;
 use super::panel::{PANEL_BYTES, PairTable, fitting};
 use super::table::Table;
-use crate::simd::{Kernel, Lanes, Simd, Vectors};
+use crate::simd::{Lanes, Simd, Vectors};
 
 /// The most survivors that are tested before their hits are added. More would crowd the first-level cache.
 const RUN: usize = 64;
@@ -45,11 +45,9 @@ pub struct Scatter<'a, S: Simd, const WIDTH: usize, const TABLES: usize> {
     pub table: &'a mut Table,
 }
 
-impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for Scatter<'_, S, WIDTH, TABLES> {
-    type Output = ();
-
+impl<S: Simd, const WIDTH: usize, const TABLES: usize> Scatter<'_, S, WIDTH, TABLES> {
     #[inline(always)]
-    fn run(mut self) {
+    pub fn run(mut self) {
         let (mut screened, mut hits_are_rare) = ([0; RUN], true);
         while !self.survivors.is_empty() {
             let before = self.survivors.len();
@@ -59,9 +57,7 @@ impl<S: Simd, const WIDTH: usize, const TABLES: usize> Kernel for Scatter<'_, S,
             hits_are_rare = 2 * words < before - self.survivors.len();
         }
     }
-}
 
-impl<S: Simd, const WIDTH: usize, const TABLES: usize> Scatter<'_, S, WIDTH, TABLES> {
     /// Takes survivors until half a run of them have hits, and returns those.
     #[inline(always)]
     fn screen<'s>(&mut self, screened: &'s mut [u64; RUN]) -> &'s [u64] {

@@ -13,7 +13,7 @@ use super::layout::Layout;
 use super::{CarryChain, Piece};
 use crate::board::Blocked;
 use crate::seam::{Engine, Feed, Job, Needs, Running, Settings, Statistic, Tuning, tuning, workers};
-use crate::simd::{InstructionSet, Lane, Simd, with_simd};
+use crate::simd::{InstructionSet, Lane, Simd, vectorized, with_simd};
 use blocking::{Blocking, NoneBlocked};
 use sweeper::Sweeper;
 
@@ -44,12 +44,7 @@ impl<'m> CpuEngine<'m> {
     fn run_in_lanes<S: Simd, L: Lane>(&self, simd: S, blocking: impl Blocking<L>, margin: u32, feed: &dyn Feed<Piece>) {
         workers::solve_each(self.threads, feed, || {
             let mut sweeper = Sweeper::new(simd, blocking, self.method.size, margin);
-            move |job: &Job<Piece>| {
-                simd.run(
-                    #[inline(always)]
-                    || self.solve(&mut sweeper, job, feed),
-                )
-            }
+            move |job: &Job<Piece>| vectorized!(simd, self.solve(&mut sweeper, job, feed))
         });
     }
 

@@ -5,7 +5,7 @@ use super::level::{BATCH, Level};
 use super::node::{DIFFERENCES, FIELDS, OPEN_COLUMNS, ROWS, SUMS};
 use super::rows::{MAX_LISTED, RowPacker};
 use crate::board::{Position, Size};
-use crate::simd::{Lane, Simd};
+use crate::simd::{Lane, Simd, vectorized};
 
 /// Holds the levels, and decides which to sweep.
 pub struct Sweeper<S, L, O> {
@@ -69,7 +69,7 @@ impl<S: Simd, L: Lane, O: Blocking<L>> Sweeper<S, L, O> {
         macro_rules! at_level {
             ($($listed:literal)+) => {
                 match listed {
-                    $($listed => simd.run(#[inline(always)] || level.sweep::<S, $listed>(simd, blocking, below, count)),)+
+                    $($listed => vectorized!(simd, level.sweep::<S, $listed>(simd, blocking, below, count)),)+
                     _ => unreachable!("no node lists {listed} rows"),
                 }
             };

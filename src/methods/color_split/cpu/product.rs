@@ -3,7 +3,7 @@
 use crate::methods::bulk::cpu::{FULL, STRIP, Stopped, Table, count_pairs};
 use crate::methods::bulk::{Color, Parity, Pins};
 use crate::methods::color_split::row_set::RowSet;
-use crate::simd::{Cells, Kernel, Simd};
+use crate::simd::{Cells, Simd, vectorized};
 
 pub struct Product<'a> {
     pub row_set: RowSet,
@@ -23,7 +23,8 @@ impl Product<'_> {
         let mut rest = vec![0; odds.len()];
         let strips = (0..).step_by(STRIP).zip(odds[..inner_width].chunks(STRIP));
         for ((d, odds), rest) in strips.zip(rest[..inner_width].chunks_mut(STRIP)) {
-            if let Some(sums) = simd.run(StripProducts([white, black].map(|table| &table.strip(d)[..inner_height]))) {
+            let [whites, blacks] = [white, black].map(|table| &table.strip(d)[..inner_height]);
+            if let Some(sums) = vectorized!(simd, strip_products(whites, blacks)) {
                 rest.fill(inner_height);
                 for (&odd, sum) in odds.iter().zip(sums) {
                     total += u128::from(self.row_set.inner_weight(odd)) * u128::from(sum);
@@ -49,23 +50,17 @@ impl Product<'_> {
 }
 
 /// For each d of a strip, the sum over c of white * black. `None` if a cell is full.
-struct StripProducts<'a>([&'a [Cells]; 2]);
-
-impl Kernel for StripProducts<'_> {
-    type Output = Option<[u64; STRIP]>;
-
-    #[inline(always)]
-    fn run(self) -> Self::Output {
-        // The two halves of the products are summed apart. An axis has fewer than 2^14 sets, so both fit.
-        let (mut lows, mut highs, mut largest) = ([0u32; STRIP], [0u32; STRIP], [0; STRIP]);
-        for (white, black) in self.0[0].iter().zip(self.0[1]) {
-            for d in 0..STRIP {
-                let product = u32::from(white.0[d]).wrapping_mul(black.0[d].into());
-                lows[d] = lows[d].wrapping_add(product & 0xffff);
-                highs[d] = highs[d].wrapping_add(product >> 16);
-                largest[d] = largest[d].max(white.0[d]).max(black.0[d]);
-            }
+#[inline(always)]
+fn strip_products(whites: &[Cells], blacks: &[Cells]) -> Option<[u64; STRIP]> {
+    // The two halves of the products are summed apart. An axis has fewer than 2^14 sets, so both fit.
+    let (mut lows, mut highs, mut largest) = ([0u32; STRIP], [0u32; STRIP], [0; STRIP]);
+    for (white, black) in whites.iter().zip(blacks) {
+        for d in 0..STRIP {
+            let product = u32::from(white.0[d]).wrapping_mul(black.0[d].into());
+            lows[d] = lows[d].wrapping_add(product & 0xffff);
+            highs[d] = highs[d].wrapping_add(product >> 16);
+            largest[d] = largest[d].max(white.0[d]).max(black.0[d]);
         }
-        (!largest.contains(&FULL)).then(|| std::array::from_fn(|d| (u64::from(highs[d]) << 16) + u64::from(lows[d])))
     }
+    (!largest.contains(&FULL)).then(|| std::array::from_fn(|d| (u64::from(highs[d]) << 16) + u64::from(lows[d])))
 }

@@ -4,7 +4,7 @@ use super::block::Block;
 use crate::methods::bulk::cpu::{FULL, Stopped, count_pairs};
 use crate::methods::bulk::{Color, Parity, unpack};
 use crate::methods::necklace::turns::Necklace;
-use crate::simd::Simd;
+use crate::simd::{Simd, vectorized};
 
 /// Each color's cells have a row for each odd strand.
 pub fn sum<S: Simd>(
@@ -32,14 +32,8 @@ pub fn sum<S: Simd>(
                 };
                 Ok(count(Color::White, white[c])? * count(Color::Black, black[c])?)
             };
-            total += weight
-                * match simd.run(
-                    #[inline(always)]
-                    || dot_product(&white[part.clone()], &black[part.clone()]),
-                ) {
-                    Some(sum) => sum.into(),
-                    None => part.map(exact_product).sum::<Result<u128, Stopped>>()?,
-                };
+            let sum = vectorized!(simd, dot_product(&white[part.clone()], &black[part.clone()]));
+            total += weight * sum.map_or_else(|| part.map(exact_product).sum(), |sum| Ok(u128::from(sum)))?;
         }
     }
     Ok(total)
