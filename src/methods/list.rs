@@ -38,14 +38,14 @@ macro_rules! methods {
             /// It must be [able](MethodKind::require) to count the board.
             pub(crate) fn on(self, size: Size, puzzle: Option<&Puzzle>) -> AnyMethod {
                 match self {
-                    $(Self::$kind => AnyMethod::$kind(build(size, puzzle)),)+
+                    $(Self::$kind => AnyMethod::$kind(Box::new(build(size, puzzle))),)+
                 }
             }
         }
 
         /// One of the methods, on one board.
         pub enum AnyMethod {
-            $($kind(super::$folder::$method),)+
+            $($kind(Box<super::$folder::$method>),)+
         }
 
         /// `with_method!(any, method => body)` evaluates `body` with the method inside an [`AnyMethod`].

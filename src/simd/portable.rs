@@ -89,6 +89,16 @@ impl Simd for Portable {
 #[derive(Clone, Copy)]
 pub struct OneLane<L>(L);
 
+/// For each byte. Plain x86-64 has no instruction that counts bits, and its stand-in slows a search by a sixth.
+static ONES_TIMES_128: [u16; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1);
+    while byte < 256 {
+        table[byte] = table[byte & (byte - 1)] + 128;
+        byte += 1;
+    }
+    table
+};
+
 operators! { [L: Lane] OneLane<L>:
     BitAnd bitand |a, b| a.into() & b.into();
     BitOr bitor |a, b| a.into() | b.into();
@@ -120,7 +130,12 @@ impl<L: Lane> Lanes<L> for OneLane<L> {
 
         fn min(self, other: Self) -> Self { Self::new(self.0.into().min(other.0.into())) }
         fn equals(self, other: Self) -> Self { Self::new(u32::from(self.0.into() == other.0.into()).wrapping_neg()) }
-        fn ones_times_128(self) -> Self { Self::new(self.0.into().count_ones() << 7) }
+
+        fn ones_times_128(self) -> Self {
+            let bytes = bytemuck::bytes_of(&self.0);
+            Self::new(bytes.iter().map(|&byte| u32::from(ONES_TIMES_128[usize::from(byte)])).sum())
+        }
+
         fn nonzero(self) -> u32 { u32::from(self.0.into() != 0) }
         fn store_kept(self, _keep: u32, to: &mut [L]) { to[0] = self.0; }
     }

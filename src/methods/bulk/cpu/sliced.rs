@@ -14,6 +14,9 @@ use crate::simd::{InstructionSet, with_simd};
 /// by one, so the placements never have to be held all at once.
 const LARGEST_SINGLE_TREE: usize = 400_000;
 
+/// [`Slicer::tree`] with any instruction set, so that the search that feeds it is compiled once.
+type AnySlicer = Box<dyn FnMut(&[Coded]) -> Tree>;
+
 pub struct Sliced {
     pub trees: Vec<Tree>,
     pub planes: Planes,
@@ -30,7 +33,7 @@ impl Sliced {
         stopped: &dyn Fn() -> bool,
     ) -> Result<Self, Stopped> {
         let (planes, bounds) = (Planes { side: key.size.get() as usize }, ClusterBounds::new(packing, partner_lists));
-        let mut slice = with_simd!(instruction_set, |simd| -> Box<dyn FnMut(&[Coded]) -> Tree> {
+        let mut slice = with_simd!(instruction_set, |simd| -> AnySlicer {
             let mut slicer = Slicer::new(simd, planes, packing, bounds, key.lists.len());
             Box::new(move |placements| slicer.tree(placements))
         });

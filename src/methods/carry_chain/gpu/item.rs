@@ -35,15 +35,18 @@ impl PackedItem {
             *key = ((4 * free + size.off_center(row)) << 5 | layout.row(row)) as i16;
         }
 
-        let (mut window, mut later_rows) = (0u32, 0u64);
-        for &key in &keys[..count] {
-            // Counting the smaller keys vectorizes, where a sort would mispredict its branches.
-            let place = keys.iter().map(|&other| i16::from(other < key)).sum::<i16>() as usize;
-            let row = key as u32 & 31;
-            let in_window = u32::from(place < WINDOW_ROWS);
-            window |= (row * in_window) << (place * ROW_BITS % 32);
-            later_rows |= u64::from(row * (1 - in_window)) << ((FIRST_LATER_BIT + (count - 1 - place) * ROW_BITS) % 64);
+        // Counting the smaller keys vectorizes, where a sort would mispredict its branches.
+        let mut places = [0u16; 16];
+        for &other in &keys[..count] {
+            places = std::array::from_fn(|index| places[index] + u16::from(other < keys[index]));
         }
+        let mut rows = [0; 16];
+        for (&key, &place) in keys[..count].iter().zip(&places) {
+            rows[usize::from(place) % 16] = key as u8 & 31;
+        }
+        let append = |list: u64, &row: &u8| list << ROW_BITS | u64::from(row);
+        let window = rows[..WINDOW_ROWS].iter().rev().fold(0, append) as u32;
+        let later_rows = rows[WINDOW_ROWS..count.max(WINDOW_ROWS)].iter().fold(0, append) << FIRST_LATER_BIT;
         Some(Self {
             diagonals: layout.diagonals(position),
             closed_columns: !layout.columns(position.open_columns),
