@@ -98,7 +98,6 @@ pub(super) use by_width;
 
 /// Shuffles that stand in for compression. There is one for each choice among some lanes, and it lists the parts of
 /// the chosen lanes first: with 4 lanes of 2 parts each, choice `0b1010` starts 2, 3, 6, 7.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) const fn kept_first<const CHOICES: usize, const PARTS: usize>() -> [[u8; PARTS]; CHOICES] {
     let parts_per_lane = PARTS / CHOICES.ilog2() as usize;
     let mut table = [[0; PARTS]; CHOICES];

@@ -1,8 +1,10 @@
 //! Plain loops over 32 bytes, for the compiler to vectorize as it can.
 
+use std::array;
+
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::lanes::{inlined, operators};
+use super::lanes::{inlined, kept_first, operators};
 use super::{Cells, Lane, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,7 @@ fn by_word(a: Vector, b: Vector, operation: impl Fn(u64, u64) -> u64) -> Vector 
 }
 
 impl Simd for Portable {
-    type Lanes<L: Lane> = OneLane<L>;
+    type Lanes<L: Lane> = EightLanes<L>;
     type Vector = Vector;
     const BYTES: usize = 32;
     const WORDS: usize = 1;
@@ -38,11 +40,11 @@ impl Simd for Portable {
     }
 
     inlined! {
-        fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> { OneLane::new(value) }
-        fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> { OneLane(from[0]) }
+        fn splat<L: Lane>(self, value: u32) -> Self::Lanes<L> { EightLanes([L::truncate(value); 8]) }
+        fn load<L: Lane>(self, from: &[L]) -> Self::Lanes<L> { EightLanes(*from.first_chunk().expect("eight lanes")) }
 
         fn look_up(self, table: &[u32; 32], indices: Self::Lanes<u32>) -> Self::Lanes<u32> {
-            OneLane(table[indices.0 as usize % 32])
+            indices.map(|index| table[index as usize % 32])
         }
 
         fn and(self, a: Vector, b: Vector) -> Vector { by_word(a, b, |a, b| a & b) }
@@ -84,59 +86,69 @@ impl Simd for Portable {
     }
 }
 
-/// A search shifts each lane by its own count, which plain vectors cannot. So more lanes would run one after the other
-/// anyway, and only take longer to compile.
+/// One lane would compile in a fifth of the time, but search narrow nodes up to 30% more slowly.
 #[derive(Clone, Copy)]
-pub struct OneLane<L>(L);
+pub struct EightLanes<L>([L; 8]);
 
-/// For each byte. Plain x86-64 has no instruction that counts bits, and its stand-in slows a search by a sixth.
-static ONES_TIMES_128: [u16; 256] = {
-    let (mut table, mut byte) = ([0; 256], 1);
-    while byte < 256 {
-        table[byte] = table[byte & (byte - 1)] + 128;
-        byte += 1;
-    }
-    table
-};
+static KEPT_FIRST: [[u8; 8]; 256] = kept_first();
 
-operators! { [L: Lane] OneLane<L>:
-    BitAnd bitand |a, b| a.into() & b.into();
-    BitOr bitor |a, b| a.into() | b.into();
-    BitXor bitxor |a, b| a.into() ^ b.into();
-    Sub sub |a, b| a.into().wrapping_sub(b.into());
+#[inline(always)]
+fn pairwise<L: Lane>(a: [L; 8], b: [L; 8], operation: impl Fn(u32, u32) -> u32) -> [L; 8] {
+    array::from_fn(|lane| L::truncate(operation(a[lane].into(), b[lane].into())))
 }
 
-impl<L: Lane> OneLane<L> {
+operators! { [L: Lane] EightLanes<L>:
+    BitAnd bitand |a, b| pairwise(a, b, |a, b| a & b);
+    BitOr bitor |a, b| pairwise(a, b, |a, b| a | b);
+    BitXor bitxor |a, b| pairwise(a, b, |a, b| a ^ b);
+    Sub sub |a, b| pairwise(a, b, u32::wrapping_sub);
+}
+
+impl<L: Lane> EightLanes<L> {
     inlined! {
-        fn new(value: u32) -> Self { Self(L::truncate(value)) }
-        fn joined([low, high]: [Self; 2]) -> u64 { u64::from(high.0.into()) << L::BITS | u64::from(low.0.into()) }
+        fn new(lanes: [L; 8]) -> Self { Self(lanes) }
+
+        fn map(self, operation: impl Fn(u32) -> u32) -> Self {
+            Self(array::from_fn(|lane| L::truncate(operation(self.0[lane].into()))))
+        }
+
+        fn funnel([low, high]: [Self; 2], counts: Self, shift: impl Fn(u64, u32) -> u64) -> Self {
+            Self(array::from_fn(|lane| {
+                let both = u64::from(high.0[lane].into()) << L::BITS | u64::from(low.0[lane].into());
+                L::truncate(shift(both, counts.0[lane].into() % L::BITS) as u32)
+            }))
+        }
     }
 }
 
-impl<L: Lane> Lanes<L> for OneLane<L> {
-    const COUNT: usize = 1;
+impl<L: Lane> Lanes<L> for EightLanes<L> {
+    const COUNT: usize = 8;
 
     inlined! {
-        fn shift_left(self, bits: u32) -> Self { Self::new(self.0.into() << bits) }
-        fn shift_right(self, bits: u32) -> Self { Self::new(self.0.into() >> bits) }
+        fn shift_left(self, bits: u32) -> Self { self.map(|lane| lane << bits) }
+        fn shift_right(self, bits: u32) -> Self { self.map(|lane| lane >> bits) }
 
         fn funnel_left(halves: [Self; 2], counts: Self) -> Self {
-            Self::new((Self::joined(halves) << (counts.0.into() % L::BITS) >> L::BITS) as u32)
+            Self::funnel(halves, counts, |both, count| both << count >> L::BITS)
         }
 
         fn funnel_right(halves: [Self; 2], counts: Self) -> Self {
-            Self::new((Self::joined(halves) >> (counts.0.into() % L::BITS)) as u32)
+            Self::funnel(halves, counts, |both, count| both >> count)
         }
 
-        fn min(self, other: Self) -> Self { Self::new(self.0.into().min(other.0.into())) }
-        fn equals(self, other: Self) -> Self { Self::new(u32::from(self.0.into() == other.0.into()).wrapping_neg()) }
+        fn min(self, other: Self) -> Self { Self(pairwise(self.0, other.0, u32::min)) }
 
-        fn ones_times_128(self) -> Self {
-            let bytes = bytemuck::bytes_of(&self.0);
-            Self::new(bytes.iter().map(|&byte| u32::from(ONES_TIMES_128[usize::from(byte)])).sum())
+        fn equals(self, other: Self) -> Self {
+            Self(pairwise(self.0, other.0, |a, b| if a == b { u32::MAX } else { 0 }))
         }
 
-        fn nonzero(self) -> u32 { u32::from(self.0.into() != 0) }
-        fn store_kept(self, _keep: u32, to: &mut [L]) { to[0] = self.0; }
+        fn ones_times_128(self) -> Self { self.map(|lane| lane.count_ones() << 7) }
+        fn nonzero(self) -> u32 { (0..8).fold(0, |mask, lane| mask | u32::from(self.0[lane].into() != 0) << lane) }
+
+        fn store_kept(self, keep: u32, to: &mut [L]) {
+            let order = &KEPT_FIRST[keep as usize % 256];
+            *to.first_chunk_mut::<8>().expect("eight lanes") =
+                array::from_fn(|lane| self.0[usize::from(order[lane] % 8)]);
+        }
     }
 }

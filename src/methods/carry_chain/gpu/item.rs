@@ -35,9 +35,10 @@ impl PackedItem {
             *key = ((4 * free + size.off_center(row)) << 5 | layout.row(row)) as i16;
         }
 
-        // Counting the smaller keys vectorizes, where a sort would mispredict its branches.
+        // Counting the smaller keys vectorizes, where a sort would mispredict its branches. With no known length, the
+        // loop itself stays scalar, and each pass is one vector of all the keys.
         let mut places = [0u16; 16];
-        for &other in &keys[..count] {
+        for &other in keys.iter().take_while(|&&key| key < i16::MAX) {
             places = std::array::from_fn(|index| places[index] + u16::from(other < keys[index]));
         }
         let mut rows = [0; 16];
