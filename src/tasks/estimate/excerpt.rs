@@ -26,7 +26,7 @@ pub struct Excerpt<'a> {
     start: Start,
     timetable: Timetable,
     began: Instant,
-    /// Jobs go round and round the units.
+    /// Jobs go back and forth over the units. Going round would time the start of the count as if it were the end.
     next_job: AtomicU64,
     open_jobs: Mutex<HashMap<JobId, Share>>,
     gauge: Mutex<Gauge>,
@@ -52,7 +52,8 @@ impl<'a> Excerpt<'a> {
 impl Feed<Work> for Excerpt<'_> {
     fn next(&self) -> Option<Job<Work>> {
         let id = JobId(self.next_job.fetch_add(1, Ordering::Relaxed));
-        let unit = (id.0 % self.shares.len() as u64) as u32;
+        let there_and_back = 2 * self.shares.len() as u64;
+        let unit = (id.0 % there_and_back).min(there_and_back - 1 - id.0 % there_and_back) as u32;
         let rng = &mut Rng::with_seed(self.start.seed.wrapping_add(id.0));
         let Sample { piece, share } = self.method.sample(unit, self.start.cuts, rng);
         let share = share * self.shares[unit as usize];

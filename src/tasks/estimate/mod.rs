@@ -89,11 +89,11 @@ impl Estimator {
         let ((units, settings), rng) = (&self.prepare(settings)?, &mut Rng::with_seed(self.seed));
         let rounds = rounds::time(units, target, settings, self.duration.mul_f64(0.9), &mut rng.fork()).await?;
         let longest = longest_unit::examine(units, target, settings).await?;
-        let (seconds, paths) = (Interval::of(&rounds.seconds), (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64);
+        let (seconds, paths) = (rounds.seconds, (PATHS_PER_SECOND * self.duration.as_secs_f64()) as u64);
         Ok(Estimate {
             seconds,
             total: paths::estimate_total(&self.board()?, paths.max(LEAST_PATHS), rng),
-            rounds: rounds.seconds.len(),
+            rounds: rounds.count,
             is_from_parts: rounds.has_cuts,
             longest_unit_seconds: seconds.mean * longest.share,
             memory: longest.memory,
@@ -105,7 +105,7 @@ impl Estimator {
     pub async fn seconds_async(&self, target: &Target, settings: &Settings) -> Result<Interval> {
         let (units, settings) = &self.prepare(settings)?;
         let rounds = rounds::time(units, target, settings, self.duration, &mut Rng::with_seed(self.seed)).await?;
-        Ok(Interval::of(&rounds.seconds))
+        Ok(rounds.seconds)
     }
 
     fn board(&self) -> Result<Puzzle> {

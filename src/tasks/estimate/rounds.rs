@@ -7,6 +7,7 @@ use web_time::Instant;
 
 use super::excerpt::{Excerpt, Start};
 use super::gauge::Timetable;
+use super::interval::Interval;
 use crate::error::Result;
 use crate::plan::Units;
 use crate::seam::{MOST_CUTS, Settings};
@@ -24,8 +25,9 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 const STEP: f64 = 0.618_033_988_749_895;
 
 pub struct Rounds {
-    /// What each makes of the whole count.
-    pub seconds: Vec<f64>,
+    /// Of the whole count.
+    pub seconds: Interval,
+    pub count: usize,
     /// Whether some were timed on parts of units.
     pub has_cuts: bool,
 }
@@ -40,7 +42,7 @@ pub async fn time(
     let (method, shares) = (&units.method, &units.shares());
     // A puzzle can be seen to have no solution before it has a unit.
     if shares.is_empty() {
-        return Ok(Rounds { seconds: vec![0.0; LEAST_ROUNDS], has_cuts: false });
+        return Ok(Rounds { seconds: Interval::of(&[0.0; LEAST_ROUNDS]), count: LEAST_ROUNDS, has_cuts: false });
     }
     let least_phase = if target.adapter().is_some() { LEAST_GPU_PHASE } else { Duration::ZERO };
     let [filling, measuring] = [1, 2].map(|thirds| (duration / WANTED_ROUNDS / 3 * thirds).max(least_phase));
@@ -58,7 +60,7 @@ pub async fn time(
             cuts += 1;
             continue;
         };
-        rounds.push((pace.seconds, cuts));
+        rounds.push(((moment, pace.seconds), cuts));
         moment = (moment + STEP).fract();
         // A cut costs speed, and what called for it may have been one slow unit, or a driver that compiled.
         if pace.filled_after < patience / 5 {
@@ -67,8 +69,8 @@ pub async fn time(
     }
     // In the first round a device still compiles, tunes itself and fills its caches.
     let counted = &rounds[usize::from(rounds.len() > LEAST_ROUNDS)..];
-    let seconds = counted.iter().map(|&(seconds, _)| seconds).collect();
-    Ok(Rounds { seconds, has_cuts: counted.iter().any(|&(_, cuts)| cuts > 0) })
+    let seconds = Interval::of_curve(counted.iter().map(|&(sample, _)| sample).collect());
+    Ok(Rounds { seconds, count: counted.len(), has_cuts: counted.iter().any(|&(_, cuts)| cuts > 0) })
 }
 
 /// The unit that a count is at when this share of it is done.
